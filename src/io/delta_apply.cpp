@@ -1,7 +1,9 @@
 // Makes a checked delta's changes. Listeners and the replica's own cascades may do anything in
-// between, so each step looks before it acts.
+// between, so each step looks before it acts. What listeners were told cannot be taken back, so
+// after one has thrown the only state that agrees with the sender is the finished one.
 
 #include <deque>
+#include <exception>
 
 #include <weft/io.hpp>
 
@@ -36,10 +38,10 @@ public:
         // sender.
         for (const Change& change : plan.removed) {
             if (is_usable(change.entity) && world_.has(change.entity, change.id))
-                world_.remove(change.entity, change.id);
+                step([&] { world_.remove(change.entity, change.id); });
         }
         for (const Entity entity : plan.destroyed) {
-            if (is_usable(entity)) world_.destroy(entity);
+            if (is_usable(entity)) step([&] { world_.destroy(entity); });
         }
         // An entity is born with its components, so that it is placed beside its like.
         std::unordered_map<Entity, std::vector<const Change*>> births;
@@ -49,8 +51,8 @@ public:
             const auto birth = is_birth_part(change) ? births.find(change.entity) : births.end();
             (birth != births.end() ? birth->second : later).push_back(&change);
         }
-        for (const Entity entity : plan.spawned) spawn_with(entity, births[entity]);
-        for (const Change* change : later) set(*change);
+        for (const Entity entity : plan.spawned) step([&] { spawn_with(entity, births[entity]); });
+        for (const Change* change : later) step([&] { set(*change); });
 
         for (const Column* column : plan.removed_resources) {
             if (column->resource != nullptr) remove_resource(state_, *column->type);
@@ -60,8 +62,30 @@ public:
             set_resource(state_, *change.home->type, filler.source());
         }
     }
+    void rethrow() const {
+        if (first_failure_) std::rethrow_exception(first_failure_);
+    }
 
 private:
+    // Keeps what a listener throws for the end. Without memory or a value there is no going on.
+    template <class Action> void step(Action action) {
+        try {
+            return action();
+        } catch (const std::bad_alloc&) {
+            throw;
+        } catch (const Refusal&) {
+            throw;
+        } catch (const Error& error) {
+            if (error.code() == ErrorCode::out_of_memory) throw;
+            keep_failure();
+        } catch (...) {
+            keep_failure();
+        }
+    }
+    void keep_failure() {
+        if (!first_failure_) first_failure_ = std::current_exception();
+    }
+
     [[nodiscard]] bool is_usable(Entity entity) const {
         return state_.alive(entity) && !is_being_destroyed(state_, entity);
     }
@@ -90,6 +114,7 @@ private:
     Parser& parser_;
     std::deque<Filler<DecodeChange>> fillers_;
     std::vector<Part> parts_;
+    std::exception_ptr first_failure_;
 };
 
 }  // namespace
@@ -112,7 +137,9 @@ Result apply_delta(World& replica, std::span<const std::byte> delta, const Limit
     if (!checked) return checked;
     reading.refund();
     // Only a codec that refuses what it has just accepted can fail now.
-    or_error(state, "apply_delta", [&] { Applier{replica, *parser}.apply(plan); });
+    Applier applier{replica, *parser};
+    or_error(state, "apply_delta", [&] { applier.apply(plan); });
+    applier.rethrow();
     return reading.finish();
 }
 

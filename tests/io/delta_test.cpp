@@ -119,5 +119,27 @@ TEST(Delta, SurvivesAListenerThatDestroysWhatItSets) {
     EXPECT_TRUE(replica.has<Boss>(Entity{6, 1}));
 }
 
+TEST(Delta, IsCompleteBeforeAListenersExceptionPropagates) {
+    World server = full();
+    World replica = blank();
+    int calls = 0;
+    const auto fail = [&](Entity) { throw ++calls; };
+    replica.component<Health>().on_add(fail);
+    replica.component<Health>().on_remove(fail);
+    replica.component<weft::ChildOf>().on_add(fail);
+    weft::Snapshot base;
+    for (unsigned frame = 0; frame < 4; ++frame) {
+        calls = 0;
+        try {
+            EXPECT_TRUE(succeeds(weft::apply_delta(replica, next_delta(server, base))));
+            ADD_FAILURE() << "Nothing was thrown in frame " << frame;
+        } catch (int call) {
+            EXPECT_EQ(call, 1);
+        }
+        ASSERT_TRUE(alike(server, replica)) << frame;
+        churn(server, frame, 80);
+    }
+}
+
 }  // namespace
 }  // namespace sample
