@@ -137,7 +137,9 @@ weft_status weft_buffer_create(weft_buffer** buffer) {
 void weft_buffer_destroy(weft_buffer* buffer) { delete buffer; }
 
 const char* weft_buffer_data(const weft_buffer* buffer) {
-    return weft_buffer_size(buffer) != 0 ? reinterpret_cast<const char*>(buffer->bytes.data()) : "";
+    alignas(weft_entity) static constexpr char nothing[1] = {};
+    return weft_buffer_size(buffer) != 0 ? reinterpret_cast<const char*>(buffer->bytes.data())
+                                         : nothing;
 }
 
 size_t weft_buffer_size(const weft_buffer* buffer) {

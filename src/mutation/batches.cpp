@@ -5,75 +5,12 @@
 
 #include <weft/detail/query/cursor.hpp>
 
-#include "mutation/destruction.hpp"
 #include "mutation/insertion.hpp"
 #include "mutation/removal.hpp"
+#include "mutation/selection.hpp"
 
 namespace weft::detail {
 namespace {
-
-class Selection : Pinned {
-public:
-    explicit Selection(State& state)
-        : state_(state),
-          loop_(&state),
-          clock_(state.birth_clock),
-          marks_(state.selections, state) {}
-
-    [[nodiscard]] Marks& marks() const { return *marks_; }
-
-    /// Selects the matches of a pass, which must outlive the changes: they are its own writes.
-    void take(Pass& pass) {
-        if (pass.spec.flags.parents_first) order_ = &state_.entity_lists.take(state_.heap);
-        for (Cursor cursor{pass}; cursor.next();) {
-            for (const std::uint32_t w : SetBits{cursor.words}) {
-                marks_->set_word(cursor.page->number, w, cursor.mask[w]);
-                if (order_ == nullptr) continue;
-                for (const std::uint32_t bit : SetBits{cursor.mask[w]})
-                    order_->push_back(cursor.page->handles[w * 64 + bit]);
-            }
-        }
-    }
-
-    /// Calls `whole(Page&, const Word* mask)` for each page. Where that returns false, calls
-    /// `single(Entity)` for each of the page's entities that is still alive.
-    template <class Whole, class Single> void apply(Whole whole, Single single) {
-        if (order_ != nullptr) {
-            for (const Entity entity : *order_) {
-                if (state_.alive(entity)) single(entity);
-            }
-            return;
-        }
-        for (auto number = marks_->next_page(0); number != none;
-             number = marks_->next_page(number + 1)) {
-            Page& page = *state_.slots.pages[number];
-            Word mask[page_words];
-            for (std::uint32_t w = 0; w < page_words; ++w) mask[w] = marks_->words(number)[w];
-            bool all_live = page.last_born <= clock_;
-            for (std::uint32_t w = 0; w < page_words; ++w)
-                all_live &= (mask[w] & ~page.live[w]) == 0;
-            if (all_live && state_.gate == 0 && whole(page, mask)) continue;
-            for (auto offset = next_bit(mask, page_words, 0); offset != none;
-                 offset = next_bit(mask, page_words, offset + 1)) {
-                if (page.handles[offset] && !page.born_since(clock_, offset))
-                    single(page.handles[offset]);
-            }
-        }
-    }
-
-    ~Selection() {
-        if (order_ == nullptr) return;
-        order_->clear();
-        state_.entity_lists.give_back(*order_);
-    }
-
-private:
-    State& state_;
-    LoopGuard loop_;
-    std::uint64_t clock_;
-    Borrowed<Marks> marks_;
-    Vector<Entity>* order_ = nullptr;
-};
 
 // The column, if changing it is only a matter of bits and bytes.
 Column* plain_column(const State& state, const Key& key) {
@@ -160,7 +97,9 @@ void put_all(const QuerySpec& spec, const char* operation, const Key& given, Put
     if (mode == Put::add) require_each(spec, operation, resolved, false);
 
     const Key key = lasting(resolved);
-    Selection selection{state};
+    const Borrowed<Marks> marks{state.selections, state};
+    Selection selection{state, *marks};
+    selection.prepare(spec);
     Pass pass{spec, Purpose::visit};
     selection.take(pass);
     selection.apply(
@@ -183,7 +122,9 @@ void remove_all(const QuerySpec& spec, const Key& given) {
     require_removable(state, "remove_all", {}, key);
     Call{state, "remove_all", &key, {}}.require_unlocked();
     require_each(spec, "remove_all", key, true);
-    Selection selection{state};
+    const Borrowed<Marks> marks{state.selections, state};
+    Selection selection{state, *marks};
+    selection.prepare(spec);
     Pass pass{spec, Purpose::visit};
     selection.take(pass);
     remove_selected(state, selection, lasting(key));
@@ -194,28 +135,17 @@ void remove_everywhere(Storage& storage, const Key& given) {
     const Key key = resolve(state, given);
     require_removable(state, "remove_all", {}, key);
     Call{state, "remove_all", &key, {}}.require_unlocked();
-    Selection selection{state};
+    const Borrowed<Marks> marks{state.selections, state};
+    Selection selection{state, *marks};
     const auto select = [&](const Column* column) {
         if (column != nullptr && key.pair) column = column->outgoing;
-        if (column != nullptr) selection.marks().merge(*column);
+        if (column != nullptr) marks->merge(*column);
     };
     select(key.column);
     if (key.first == any) {
         for (const Column* relation : state.registry.columns) select(relation);
     }
     remove_selected(state, selection, lasting(key));
-}
-
-void destroy_all(const QuerySpec& spec) {
-    spec.require_writable("destroy_all");
-    State& state = state_of(spec.storage());
-    Call{state, "destroy_all", nullptr, {}}.require_unlocked();
-    Selection selection{state};
-    Pass pass{spec, Purpose::visit};
-    selection.take(pass);
-    selection.apply(
-        [&](Page& page, const Word* mask) { return destroy_quietly(state, page, mask); },
-        [&](Entity entity) { destroy(state, entity); });
 }
 
 }  // namespace weft::detail

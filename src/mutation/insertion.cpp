@@ -127,6 +127,7 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
     while (relation.traits.exclusive && still_wanted()) {
         const EdgeId old = first_edge(relation, Side::source, slot);
         if (old == none) break;
+        if (!replaced) prepare_replacement(state, relation, old, target, home != nullptr);
         take_away(state, relation, slot, old, Hold::Kind::replacing, outcome);
         replaced = true;
     }

@@ -58,7 +58,7 @@ State::State(const WorldOptions& world_options, bool throws)
       entity_lists(heap),
       maps(heap),
       compaction(heap) {
-    // Made now, so that destroy_all() need not allocate.
+    // Made now, so that remove_all() need not allocate.
     selections.give_back(selections.take(*this));
 }
 
@@ -80,9 +80,13 @@ void destroy_world(Storage* storage) noexcept {
 Slot place_component(State& state, Entity id) {
     const Slot slot = state.slots.take(state.slots.components());
     Finally undo{[&] { state.slots.vacate(slot); }};
+    Page& page = state.page(slot);
+    if (state.loops != 0) page.provide(page.born, std::uint64_t{0});
     state.entities.issue_at(id, slot);
     undo.dismiss();
-    state.page(slot).handles[offset_of(slot)] = id;
+    page.handles[offset_of(slot)] = id;
+    // A batch under way may have selected the slot's last holder.
+    if (state.loops != 0) page.last_born = page.born[offset_of(slot)] = ++state.birth_clock;
     return slot;
 }
 

@@ -41,6 +41,15 @@ struct CompactionLists {
     Vector<Word> movable;
 };
 
+/// What the calls of destroy_all() under way have selected.
+struct Doomed {
+    explicit Doomed(Storage& storage) : marks(storage) {}
+    Marks marks;
+    /// Storage::birth_clock when the marks were last right.
+    std::uint64_t clock = 0;
+    std::uint32_t users = 0;
+};
+
 struct AppliedModule {
     explicit AppliedModule(Heap& heap) : name(heap), uses(heap) {}
     Vector<char> name;
@@ -71,6 +80,7 @@ struct State : Matcher {
     Vector<AppliedModule*> modules;
     AppliedModule* applying = nullptr;
 
+    Doomed doomed{*this};
     Recycler<Marks> selections;
     Recycler<BirthLists> births;
     Recycler<Vector<Holding>> holding_lists;

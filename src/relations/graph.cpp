@@ -92,6 +92,17 @@ void prepare_link(Graph& graph, Column& relation, Slot source, Slot target, bool
     }
 }
 
+void prepare_replacement(Graph& graph, Column& relation, EdgeId old, Slot target, bool valued) {
+    // The old edge is the next to be taken, and an index that it leaves is prepared afresh.
+    if (valued) graph.edges.open_values(old / EdgePool::chunk_size);
+    const Slot source = graph.edges[old].source();
+    if (relation.outgoing->rare) graph.holdings.prepare(graph.page(source), 2);
+    for (const Slot end : {source, target}) {
+        Vector<Block*>& listed = graph.page(end).blocks;
+        listed.reserve(listed.size() + 2);
+    }
+}
+
 EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* value) {
     prepare_link(graph, relation, source, target, value != nullptr);
     const EdgeId id = graph.edges.take(value);

@@ -154,6 +154,9 @@ Key key_of_edge(const Graph& graph, Column& relation, EdgeId edge);
 
 /// Does all the allocating for link(), and changes nothing else.
 void prepare_link(Graph& graph, Column& relation, Slot source, Slot target, bool valued);
+/// After prepare_link(), does the further allocating that link() needs if the source's only pair,
+/// `old`, is unlinked first.
+void prepare_replacement(Graph& graph, Column& relation, EdgeId old, Slot target, bool valued);
 /// Adds a pair that is not there yet, last in both lists. It checks nothing and tells no one.
 EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* value);
 /// Takes an edge out. Its value is left to the caller.

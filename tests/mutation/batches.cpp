@@ -110,6 +110,24 @@ TEST_F(TypedBatch, AddsSetsAndRemoves) {
     EXPECT_EQ(world.ids(first).size(), 3U);
 }
 
+TEST_F(TypedBatch, SparesAComponentThatTookThePlaceOfAMatch) {
+    for (const bool destroying : {false, true}) {
+        restart({});
+        const Entity first = world.spawn_in(world.pool("first"), Enemy{});
+        const Entity second = world.spawn_in(world.pool("second"), Enemy{});
+        Entity number;
+        const auto free_the_page = [&](Entity entity) {
+            if (entity == first && world.destroy(second))
+                number = define_number(world, "Number", Layout::paged);
+        };
+        world.component<Enemy>().on_remove(free_the_page);
+        world.component<Frozen>().on_add(free_the_page);
+        const Query<> enemies = world.query<>().with<Enemy>();
+        destroying ? enemies.destroy_all() : enemies.add_all<Frozen>();
+        EXPECT_TRUE(world.alive(number) && !world.has<Frozen>(number));
+    }
+}
+
 TEST_F(TypedBatch, KeepsItsValueWhenAListenerRemovesTheOriginal) {
     const Entity source = world.spawn(make<Owning>(5));
     Entities made(3);

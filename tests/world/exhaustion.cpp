@@ -145,6 +145,96 @@ TEST_F(Exhaustion, NeverLeavesAPairHalfLinked) {
     }
 }
 
+// Taking the old pair out frees an edge, and may close its blocks. The new one then takes another
+// edge and other blocks than it would have before.
+TEST_F(Exhaustion, NeverLosesThePairThatAnotherWasToReplace) {
+    for (int round = 0; round < 80; ++round) {
+        SCOPED_TRACE(round);
+        restart({});
+        const Entities all = spawn_bare(page_size + 2);
+        const Entities e{all[0], all[page_size], all[page_size + 1]};
+        const Entity relation = round % 2 == 0 ? world.component<Likes>().id() : world.spawn();
+        world.component(relation).exclusive();
+        world.add(e[0], pair(relation, e[1]));
+        if (round / 2 % 2 == 0) world.add(e[2], pair(relation, e[1]));
+        for (int i = 0; i < round / 4; ++i)
+            world.add(e[0], world.define({.name = "Tag" + std::to_string(i)}));
+        all_or_nothing([&] { world.add(e[0], pair(relation, e[2])); });
+
+        if (round < 4) {
+            for (std::size_t i = 0; i < 600; ++i) world.add<DockedAt>(all[i], e[1]);
+        }
+        const Id valued = pair(relation, world.component<Owning>().id());
+        all_or_nothing([&] { world.add(e[0], valued); });
+        EXPECT_EQ(listed(world.targets(e[0], relation)), Entities{valued.target()});
+    }
+}
+
+/// A world whose error handler counts, with entities whose matching depends on each other.
+class ShortOfMemory : public Exhaustion {
+protected:
+    ShortOfMemory() {
+        errors = 0;
+        WorldOptions options;
+        options.on_error = [](const Error&) { ++errors; };
+        restart(options);
+        ring = spawn_bare(page_size + 100);
+        for (std::size_t i = 0; i < ring.size(); ++i)
+            world.add<Likes>(ring[(i + 1) % ring.size()], ring[i]);
+    }
+    ~ShortOfMemory() override { EXPECT_EQ(errors, 0); }
+
+    /// Each member stops matching once the one before it has died.
+    Query<> members() { return world.query<>().with<Likes>(any); }
+
+    Entities ring;
+    static inline int errors = 0;
+};
+
+TEST_F(ShortOfMemory, DestroyAllWorksInAnotherBatch) {
+    world.spawn(Enemy{});
+    world.component<Enemy>().on_remove([&](Entity) { members().destroy_all(); });
+    needs_no_memory([&] { world.query<>().with<Enemy>().remove_all<Enemy>(); });
+    EXPECT_EQ(world.size(), 1U);
+}
+
+TEST_F(ShortOfMemory, DestroyAllWorksInAnotherAndSparesWhatWasSpawnedMeanwhile) {
+    Entities enemies(3);
+    world.spawn_n(std::span{enemies}, Enemy{});
+    Entity newcomer;
+    world.component<Enemy>().on_remove([&](Entity enemy) {
+        if (enemy != enemies[0]) return;
+        world.destroy(enemies[1]);
+        newcomer = world.spawn(Enemy{});
+        allocator.fail_after(0);
+        members().destroy_all();
+        EXPECT_TRUE(members().empty());
+    });
+    world.query<>().with<Enemy>().destroy_all();
+    allocator.recover();
+    EXPECT_EQ(matches(world.query<>()), Entities{newcomer});
+}
+
+TEST_F(ShortOfMemory, DestroyAllWorksParentsFirstAndKeepsItsChanges) {
+    world.add<ChildOf>(ring[0], ring[5]);
+    const Query<> query = members().added<Likes>().parents_first();
+    needs_no_memory([&] { query.destroy_all(); });
+    EXPECT_EQ(world.size(), 0U);
+}
+
+TEST_F(ShortOfMemory, DestroyAllFinishesBeforeItPassesOnAListenersException) {
+    world.component<Likes>().on_remove([](Entity) { throw Thrown{}; });
+    needs_no_memory([&] { EXPECT_TRUE(throws([&] { members().parents_first().destroy_all(); })); });
+    EXPECT_EQ(world.size(), 0U);
+}
+
+TEST_F(Exhaustion, LosesNoChangeThatABatchWasToConsume) {
+    world.spawn_n(2 * page_size + 1, Health{});
+    const Query<> query = world.query<>().added<Health>().parents_first();
+    stays_valid([&] { query.remove_all<Health>(); });
+    EXPECT_TRUE(world.query<Health>().empty());
+}
+
 TEST_F(Exhaustion, DuringConstructionOrTeardownLeaksNothing) {
     TestAllocator own;
     WorldOptions options;

@@ -19,6 +19,8 @@ struct Purpose {
         defer_parents = 4,
         /// Cursors give whole pages even where matches are few.
         whole_pages = 8,
+        /// It ignores parents_first, and so allocates nothing.
+        any_order = 16,
     };
 };
 

@@ -1,0 +1,97 @@
+// destroy_all() must not fail for lack of memory. The outermost one selects in marks that the world
+// keeps for it. One inside another, or under parents_first, needs more; refused that, it adds its
+// matches to those marks and destroys all that they hold. The same entities die, in another order.
+
+#include <optional>
+
+#include <weft/detail/query/pass.hpp>
+
+#include "mutation/destruction.hpp"
+#include "mutation/selection.hpp"
+#include "storage/mistakes.hpp"
+
+namespace weft::detail {
+namespace {
+
+/// A use of State::doomed, which it leaves empty.
+class Doom : Pinned {
+public:
+    explicit Doom(State& state) : doomed_(state.doomed) {
+        if (doomed_.users++ != 0) forget_newborn(state);
+        doomed_.clock = state.birth_clock;
+    }
+    ~Doom() {
+        doomed_.marks.clear();
+        --doomed_.users;
+    }
+
+private:
+    // A slot that an outer call selected may have gone to another entity since.
+    void forget_newborn(State& state) {
+        Marks& marks = doomed_.marks;
+        for (Slot slot = marks.next(0); slot != none; slot = marks.next(slot + 1)) {
+            if (state.page(slot).born_since(doomed_.clock, offset_of(slot))) marks.reset(slot);
+        }
+    }
+
+    Doomed& doomed_;
+};
+
+// Runs an action that can fail only for lack of memory, which is then no error.
+template <class Action> void attempt_allocation([[maybe_unused]] Heap& heap, Action action) {
+#if WEFT_EXCEPTIONS
+    const Finally restore{[&, policy = std::exchange(heap.errors, {})] { heap.errors = policy; }};
+    try {
+        action();
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the caller sees what is missing
+    }
+#else
+    action();
+#endif
+}
+
+template <class Single> void destroy_selected(State& state, Selection& selection, Single single) {
+    selection.apply(
+        [&](Page& page, const Word* mask) { return destroy_quietly(state, page, mask); }, single);
+}
+
+// False, with nothing done, if memory is short.
+bool destroy_in_order(State& state, const QuerySpec& spec) {
+    std::optional<Doom> doom;
+    std::optional<Borrowed<Marks>> borrowed;
+    std::optional<Selection> selection;
+    std::optional<Pass> pass;
+    if (state.doomed.users == 0) doom.emplace(state);
+    attempt_allocation(state.heap, [&] {
+        Marks& marks = doom ? state.doomed.marks : *borrowed.emplace(state.selections, state);
+        selection.emplace(state, marks).prepare(spec);
+        pass.emplace(spec, Purpose::visit);
+    });
+    if (!selection || !pass) return false;
+    selection->take(*pass);
+    destroy_selected(state, *selection, [&](Entity entity) { destroy(state, entity); });
+    return true;
+}
+
+// It goes on after an exception, as an outer call's entities are among its own.
+void destroy_without_memory(State& state, const QuerySpec& spec) {
+    const Doom doom{state};
+    Selection selection{state, state.doomed.marks};
+    Pass pass{spec, Purpose::visit | Purpose::any_order};
+    selection.take(pass);
+    Outcome outcome;
+    destroy_selected(state, selection,
+                     [&](Entity entity) { outcome.run([&] { destroy(state, entity); }); });
+    outcome.rethrow();
+}
+
+}  // namespace
+
+void destroy_all(const QuerySpec& spec) {
+    spec.require_writable("destroy_all");
+    State& state = state_of(spec.storage());
+    Call{state, "destroy_all", nullptr, {}}.require_unlocked();
+    if (!destroy_in_order(state, spec)) destroy_without_memory(state, spec);
+}
+
+}  // namespace weft::detail
