@@ -51,7 +51,8 @@ class Commands {
     using Subject = detail::Subject;
 
 public:
-    /// An empty buffer. The world must stay where it is, but may be destroyed first.
+    /// An empty buffer. The world must stay where it is. If it is destroyed first, any further call
+    /// is an error.
     explicit Commands(World& world);
 
     /// Spawns an entity with these values.

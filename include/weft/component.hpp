@@ -10,7 +10,8 @@ namespace weft {
 /// A handle to one component, tag or relation of one world, for setting its traits and listening to
 /// it.
 ///
-/// From World::component(). `Component<void>` stands for an id that is known only at run time.
+/// From World::component(), and valid for that world's life. `Component<void>` stands for an id
+/// that is known only at run time. Changing how ChildOf behaves is an error.
 ///
 /// A listener takes `(Entity)`, then if it wants them the target (an Entity; null unless the event
 /// is about a pair) and the value (`const T&`). For `Component<void>` the value is a `const void*`,

@@ -29,7 +29,11 @@ enum class ErrorCode {
     system_failed,     ///< A system threw an exception.
 };
 
-/// A mistake in the calling program. The call that throws it has changed nothing.
+/// A mistake in the calling program, or a lack of memory.
+///
+/// A call on one entity that reports one has changed nothing. A batch, Commands::apply() and
+/// Schedule::step() keep what they had finished. One that a listener lets out follows a complete
+/// change.
 class WEFT_VISIBLE Error : public std::exception {
 public:
     /// An error of this kind, with this message.

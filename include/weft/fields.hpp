@@ -15,7 +15,8 @@
 /// std::vector, or has WEFT_FIELDS or a Codec of its own. An aggregate must list every member.
 #define WEFT_FIELDS(...) WEFT_DETAIL_FIELDS(WEFT_DETAIL_NAME(__VA_ARGS__), __VA_ARGS__)
 
-/// As WEFT_FIELDS, but written at global scope, for a type whose namespace is not yours.
+/// As WEFT_FIELDS, but written at global scope, for a type whose namespace is not yours. Prefer
+/// WEFT_FIELDS for your own types.
 #define WEFT_FIELDS_EXTERNAL(...) WEFT_DETAIL_FIELDS(WEFT_DETAIL_NAME(__VA_ARGS__), __VA_ARGS__)
 
 /// In a list of fields, leaves a member out on purpose. Loading gives it its default value.

@@ -94,7 +94,9 @@ Result make_delta(const World& world, const Snapshot& base, std::vector<std::byt
 /// Makes a delta's changes through ordinary calls, so listeners and change filters see them.
 ///
 /// It fails, and changes nothing, unless the replica equals the delta's base in all that the delta
-/// covers. If a listener or an allocation throws, the changes made so far stay.
+/// covers. If a listener throws, the delta is completed and the first exception then propagates. If
+/// memory runs out part-way, the changes made so far stay, and the replica needs a fresh start. An
+/// error inside a loop or a listener.
 Result apply_delta(World& replica, std::span<const std::byte> delta, const Limits& limits = {});
 
 /// @}

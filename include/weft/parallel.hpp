@@ -12,7 +12,7 @@ namespace weft {
 ///
 /// The callback is called from several threads at once, and must write only the values that it is
 /// given. A structural change in it is an error. So is a parents_first query, and one that writes
-/// a T and reads its `Parent<const T>`. Allocates nothing.
+/// a T and reads its `Parent<const T>`. Allocates nothing. In a Schedule, use System::parallel().
 template <class... Terms, class Callback>
 void parallel_each(Executor& executor, const Query<Terms...>& query, const Callback& callback) {
     const auto visit = [](const void* self, detail::Cursor& cursor) {

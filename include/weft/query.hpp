@@ -201,7 +201,7 @@ public:
     }
     /// As World::set_raw(), for every match. The value must last until the call returns.
     void set_all_raw(Id id, const void* value) const { put_all_raw(spec_, id, value); }
-    /// Removes T from every match.
+    /// Removes T from every match. To reach hidden entities too, use World::remove_all().
     template <class T> void remove_all() const { detail::remove_all(spec_, detail::key_for<T>); }
     /// Removes a pair from every match. The target may be `any`.
     template <class Relation> void remove_all(Entity target) const {
@@ -209,10 +209,14 @@ public:
     }
     /// Removes an id from every match. Either half of a pair may be `any`.
     void remove_all(Id id) const { detail::remove_all(spec_, detail::key_of(id)); }
-    /// Destroys every match.
+    /// Destroys every match. It never fails for lack of memory, but may then take another order;
+    /// see docs/memory.md.
     void destroy_all() const { detail::destroy_all(spec_); }
 
     /// Starts to keep track of which entities match. An error if the query has a change filter.
+    ///
+    /// Use a watch to hear of whole matches, a Component's listener to hear of one id at once, and
+    /// added() or changed() to catch up on one later.
     [[nodiscard]] Watch watch() const { return Watch{spec_}; }
 
 private:

@@ -60,7 +60,7 @@ struct SystemInfo {
     std::size_t skipped_commands = 0;
 };
 
-/// A handle to a system of a Schedule, valid while the schedule lives. Calls chain.
+/// A handle to a system of a Schedule, valid while the schedule and its world live. Calls chain.
 ///
 /// Any call after the system's removal is an error. So is a change from inside a system that is not
 /// exclusive and, during a step, any change but enable() and remove() to a system of that step.

@@ -667,8 +667,9 @@ WEFT_API weft_status weft_commands_set(weft_commands* commands, weft_entity enti
 WEFT_API weft_status weft_commands_remove(weft_commands* commands, weft_entity entity, weft_id id);
 /// Records a weft_destroy().
 WEFT_API weft_status weft_commands_destroy_entity(weft_commands* commands, weft_entity entity);
-/// Records a weft_spawn(), with copies of the values. Ids that have died by then are left out. The
-/// optional `then` is called with the new entity, and may change the world.
+/// Records a weft_spawn(), with copies of the values, which take memory from the world's allocator
+/// each time. Ids that have died by then are left out. The optional `then` is called with the new
+/// entity, and may change the world.
 WEFT_API weft_status weft_commands_spawn(weft_commands* commands, const weft_id* ids,
                                          const void* const* values, size_t id_count,
                                          weft_status (*then)(void* context, weft_entity entity),
@@ -800,7 +801,8 @@ WEFT_API weft_status weft_diff(const weft_world* first, const weft_world* second
 /// Writes what has changed since `base` was captured. `desc` is optional.
 WEFT_API weft_status weft_make_delta(const weft_world* world, const weft_snapshot* base,
                                      const weft_delta_desc* desc, weft_buffer* delta);
-/// Makes those changes in a world that equals the base. `limits` is optional.
+/// Makes those changes in a world that equals the base. `limits` is optional. A listener's failure
+/// is reported once all are made. After WEFT_ERROR_OUT_OF_MEMORY, some may have been made.
 WEFT_API weft_status weft_apply_delta(weft_world* world, const void* delta, size_t size,
                                       const weft_limits* limits);
 

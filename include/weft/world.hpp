@@ -18,10 +18,11 @@
 
 namespace weft {
 
-/// Pages of one world that are kept for the entities spawned in it. From World::pool().
+/// Pages of one world that are kept for the entities spawned in it. From World::pool(), and valid
+/// for that world's life.
 class Pool {
 public:
-    /// No world's pool.
+    /// No world's pool. Spawning in it is an error.
     Pool() = default;
 
 private:
@@ -32,10 +33,15 @@ private:
 
 /// Entities, their components and the pairs between them.
 ///
-/// "An error" means that the call throws Error and changes nothing. A reference to a value stays
-/// valid until that component is removed, or until compact() or a restore. Any number of threads
-/// may make `const` calls at once. Calls on one entity take constant time unless they say
-/// otherwise.
+/// "An error" means that the call throws Error and changes nothing. Under WorldOptions::strict, an
+/// add(), remove() or destroy() that finds nothing to do is one too. A reference to a value stays
+/// valid until that component is removed, or until compact(), a restore or a load. Any number of
+/// threads may make `const` calls at once. Calls on one entity take time in proportion to what they
+/// change or return, unless they say otherwise.
+///
+/// To read, use get() if the value must be there, find() if it may not be, and read() for a copy.
+/// To write, use set() to tell listeners, and get_mut() or find_mut() not to. To insert, use add()
+/// for the default value, set() for a given one, and emplace() for a type that cannot be moved.
 class World {
 public:
     /// An empty world with the default options.
@@ -89,6 +95,7 @@ public:
     }
 
     /// Destroys the entity, after all that depends on it. False if it was dead or being destroyed.
+    /// It needs no memory. An error for the id of a builtin or a C++ type.
     bool destroy(Entity entity) { return detail::destroy(*storage_, entity); }
     /// Removes every component and pair, and keeps the entity.
     void clear(Entity entity) { detail::clear(*storage_, entity); }
@@ -120,7 +127,7 @@ public:
     template <class T> WEFT_INLINE bool remove(Entity entity) {
         return detail::remove_component<std::remove_cv_t<T>>(*storage_, entity);
     }
-    /// Removes T from every entity, hidden ones too.
+    /// Removes T from every entity, hidden ones too. For only some, use Query::remove_all().
     template <class T> void remove_all() { remove_everywhere(*storage_, detail::key_for<T>); }
     /// Whether the entity is alive and has all of these.
     template <class T, class... Others> [[nodiscard]] WEFT_INLINE bool has(Entity entity) const {
@@ -171,6 +178,7 @@ public:
     /// @{
 
     /// Links the entity to the target. Under an exclusive relation that replaces the old target.
+    /// False if the pair is there already. An error if it would close a cycle of ChildOf.
     template <class R> bool add(Entity entity, Entity target) {
         return add_pair(*storage_, entity, storage_->glance<std::remove_cv_t<R>>(),
                         detail::key_for<R>, target);
@@ -236,9 +244,9 @@ public:
     /// \name Hierarchies and prefabs
     /// @{
 
-    /// The entity's ChildOf target, or null.
+    /// The entity's parent, or null: short for `target<ChildOf>()`.
     [[nodiscard]] Entity parent(Entity entity) const { return target<ChildOf>(entity); }
-    /// The entity's children, in the order linked.
+    /// The entity's children, in the order linked: short for `sources<ChildOf>()`.
     [[nodiscard]] Links children(Entity entity) const {
         return sources(entity, storage_->registry.child_of->id);
     }
@@ -353,7 +361,7 @@ public:
     [[nodiscard]] std::vector<Entity> components() const { return list_components(*storage_); }
     /// The component whose ComponentInfo has this name, or null.
     [[nodiscard]] Entity find_component(std::string_view name) const;
-    /// What the world knows about a living id.
+    /// What the world knows about an id. An error if it is dead. To change that, use component().
     [[nodiscard]] ComponentInfo info(Entity id) const { return component_info(*storage_, id); }
 
     /// @}
@@ -363,7 +371,7 @@ public:
     /// The entities that match these terms. Nothing is searched until the query is run.
     template <class... Terms> [[nodiscard]] Query<Terms...> query() { return {*storage_, false}; }
     /// The same, for reading only. It registers no type: one that the world has not met matches
-    /// nothing.
+    /// nothing. A batch operation, a watch, a change filter or parents_first() on it is an error.
     template <class... Terms> [[nodiscard]] Query<Terms...> query() const {
         static_assert(((detail::Fetch<Terms>::access == detail::Access::read) && ...),
                       "weft: a const World gives only const access. Spell each term const T.");
