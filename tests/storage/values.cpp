@@ -105,6 +105,23 @@ TEST_F(Values, MayBeImmovableAndLackADefaultConstructor) {
     expect_immovable_values_stay<Layout::sparse>(world);
 }
 
+TEST_F(Values, ThatCannotBeOverwrittenCanStillBeSpawned) {
+    struct Serial {
+        const std::string text;
+    };
+    const Serial serial{"a text too long to lie within the string"};
+    const Entity prefab = world.spawn(Prefab{}, serial);
+    world.spawn_n(2, serial);
+    world.instantiate(prefab);
+    world.instantiate(prefab, Serial{serial.text});
+    Commands commands{world};
+    commands.spawn(serial);
+    commands.apply();
+    std::size_t alike = 0;
+    world.query<const Serial>().each([&](const Serial& s) { alike += s.text == serial.text; });
+    EXPECT_EQ(alike, 5U);
+}
+
 TEST_F(Values, AreAlignedInEveryPlace) {
     using Line = Aligned<64, Layout::paged>;
     using Wide = Aligned<256, Layout::paged>;

@@ -89,13 +89,14 @@ template <class Reference> struct SourceOperations {
     static void assign(void* to, void* from) { overwrite(*static_cast<T*>(to), take(from)); }
 };
 
-/// Forwards a component, or a Pair's value, which must outlive the Source.
-template <class Given> Source source_of(Given&& given) {
+/// Forwards a component, or a Pair's value, which must outlive the Source. Unless it
+/// `Overwrites`, it only makes new values, and the type need not be assignable.
+template <bool Overwrites = true, class Given> Source source_of(Given&& given) {
     using T = std::remove_cvref_t<Given>;
     if constexpr (is_tag<T>) {
         return {};
     } else if constexpr (is_pair<T>) {
-        return source_of(static_cast<Given&&>(given).value);
+        return source_of<Overwrites>(static_cast<Given&&>(given).value);
     } else if constexpr (!std::is_constructible_v<T, Given>) {
         static_assert(never<T>, "weft: this value cannot be copied. Move it in, or use emplace().");
         return {};
@@ -103,6 +104,8 @@ template <class Given> Source source_of(Given&& given) {
         void* from = const_cast<T*>(__builtin_addressof(given));
         if constexpr (is_trivial_value<T> && copyable<T>) {
             return {nullptr, nullptr, from};
+        } else if constexpr (!Overwrites) {
+            return {SourceOperations<Given&&>::construct, nullptr, from};
         } else {
             return {SourceOperations<Given&&>::construct, SourceOperations<Given&&>::assign, from};
         }

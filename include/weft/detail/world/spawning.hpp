@@ -41,7 +41,7 @@ template <class... Given> struct Parts {
         all_distinct<std::remove_cvref_t<Given>...>,
         "weft: an entity holds one value of each type, but this call names a type twice.");
     explicit Parts(Given&&... values)
-        : parts{{key_for<Given>, source_of(static_cast<Given&&>(values))}..., {}} {}
+        : parts{{key_for<Given>, source_of<false>(static_cast<Given&&>(values))}..., {}} {}
     [[nodiscard]] std::span<const Part> list() const { return {parts, sizeof...(Given)}; }
     Part parts[sizeof...(Given) + 1];
 };
