@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "mutation/birth.hpp"
 
 namespace weft::detail {
@@ -6,13 +8,17 @@ namespace {
 // What a page's list of blocks has room for, besides the components reserved.
 constexpr std::size_t spare_blocks = 8;
 
+bool is_relation(const Key& key) { return key.pair || key.column->outgoing != nullptr; }
+
 void reserve_pairs(State& state, const Key& key, std::size_t count) {
     state.registry.open_pairs(*key.column);
     Column* home = value_column(state, key);
     state.edges.reserve(count, home != nullptr);
     if (home != nullptr) home->pool.reserve(state.heap, *home->type, count);
-    key.column->outgoing->reserve(count);
-    key.column->incoming->reserve(count);
+    // Links may join entities that exist already, each in a page of its own.
+    const std::size_t spread = std::min(count, state.slots.pages.size()) * page_slots;
+    for (Column* index : {key.column->outgoing, key.column->incoming})
+        index->reserve(index->is_sparse() ? count : spread);
     if (!key.column->traits.exclusive)
         key.column->later_edges.reserve(key.column->later_edges.size() + count);
 }
@@ -39,6 +45,12 @@ void reserve(Storage& storage, std::span<const Key> keys, std::size_t count,
     if (count == 0) return;
     Vector<Part> parts{state.heap};
     for (const Key& key : keys) parts.push_back({declare(state, key), {}});
+    std::size_t relations = 0;
+    for (const Part& part : parts) {
+        relations += is_relation(part.key) ? 1U : 0U;
+        // A type takes a slot when it first becomes a target.
+        if (part.key.pair && state.alive(part.key.target)) slot_for(state, part.key.target);
+    }
     const std::span<const Part> all{parts.data(), parts.size()};
     Group& group =
         recipe != nullptr ? *recipe_for(state, *recipe, all).group : group_for(state, all);
@@ -55,9 +67,12 @@ void reserve(Storage& storage, std::span<const Key> keys, std::size_t count,
     };
     for (std::size_t i = 1; i <= pages; ++i) equip(*slots.free_pages[slots.free_pages.size() - i]);
     for (Page* page : group.open) equip(*page);
+    for (std::size_t i = 0; relations != 0 && i < slots.pages.size(); ++i) {
+        Vector<Block*>& listed = slots.pages[i]->blocks;
+        listed.reserve(listed.size() + 2 * relations + 1);
+    }
     for (const Part& part : parts) {
-        if (part.key.pair || part.key.column->outgoing != nullptr)
-            reserve_pairs(state, part.key, count);
+        if (is_relation(part.key)) reserve_pairs(state, part.key, count);
         if (!part.key.pair) part.key.column->reserve(count);
     }
     // Shared pages were not provided for.

@@ -90,6 +90,32 @@ TEST_F(Allocation, IsNotNeededAfterReserve) {
     EXPECT_EQ(allocator.requests(), requests);
 }
 
+TEST_F(Allocation, IsNotNeededForLinksAfterReserve) {
+    const Entities e = spawn_bare(3000);
+    world.set(e[0], e[1], Owes{});
+    world.reserve<ChildOf>(e.size());
+    std::size_t requests = allocator.requests();
+    for (std::size_t i = 1; i < e.size(); ++i) world.add<ChildOf>(e[i], e[i / 2]);
+    EXPECT_EQ(allocator.requests(), requests);
+
+    const Entities others = spawn_bare(6 * page_size);
+    world.reserve<ChildOf>(6);
+    requests = allocator.requests();
+    for (std::size_t i = 0; i < others.size(); i += page_size)
+        world.add<ChildOf>(others[i], others[i + 1]);
+    EXPECT_EQ(allocator.requests(), requests);
+
+    world.reserve<Owes>(e.size());
+    requests = allocator.requests();
+    for (std::size_t i = 0; i < e.size(); ++i) world.set(e[i / 2 * 2], e[i], Owes{});
+    EXPECT_EQ(allocator.requests(), requests);
+
+    world.reserve<Position, Pair<Likes, Health>>(e.size());
+    requests = allocator.requests();
+    for (std::size_t i = 0; i < e.size(); ++i) world.spawn(Position{}, Pair<Likes, Health>{});
+    EXPECT_EQ(allocator.requests(), requests);
+}
+
 TEST_F(Allocation, OfAnAbsurdAmountIsAnError) {
     const Entity prefab = world.spawn(Prefab{});
     EXPECT_ERROR(invalid_argument, world.reserve<Position>(~std::size_t{0}));
