@@ -2,6 +2,7 @@
 
 #include "driver.hpp"
 #include "operations.hpp"
+#include "support/components.hpp"
 
 namespace weft::model {
 namespace {
@@ -49,6 +50,41 @@ void set_value(Driver& d) {
                    access.set(d.world, entity, id, value);
                    return true;
                }});
+}
+
+void emplace_value(Driver& d) {
+    using namespace test;
+    const Entity entity = d.pick_entity();
+    const bool paired = d.choices.one_in(2);
+    const Entity owning = d.world.component<Owning>().id();
+    const Id id = paired ? pair(d.world.component<Likes>().id(), owning) : Id{owning};
+    const int value = d.pick_value();
+    d.perform({spell(d, "emplace", entity, id),
+               {entity},
+               id,
+               [&] {
+                   return d.reference.has(entity, id) ? Outcome::error
+                                                      : d.reference.set(entity, id, value);
+               },
+               [&] {
+                   paired ? d.world.emplace<Pair<Likes, Owning>>(entity, value, -value)
+                          : d.world.emplace<Owning>(entity, value, -value);
+                   return true;
+               }});
+}
+
+// Single links would seldom build a hierarchy deep enough to put parents after their children.
+void grow_tree(Driver& d) {
+    Entity child = d.pick_entity();
+    for (std::size_t links = 2 + d.choices.below(8); links > 0; --links) {
+        const Id id = pair(d.reference.child_of, d.pick_entity());
+        d.perform({spell(d, "add", child, id),
+                   {child},
+                   id,
+                   [&] { return d.reference.add(child, id); },
+                   [&] { return d.world.add<ChildOf>(child, id.target()); }});
+        child = d.choices.one_in(3) ? d.pick_entity() : id.target();
+    }
 }
 
 void write_value(Driver& d) {
@@ -106,7 +142,8 @@ void change_batch(Driver& d) {
                   : how == remove ? d.maybe_wildcard(d.pick_held(d.pick_entity()))
                                   : d.pick_id();
     const int value = d.pick_value();
-    Query<> query = d.query(filter);
+    const bool ordered = d.choices.one_in(4);
+    Query<> query = ordered ? d.query(filter).parents_first() : d.query(filter);
     Entities matches;
     query.collect(matches);
     d.check(!d.exact() ||
@@ -116,7 +153,8 @@ void change_batch(Driver& d) {
     if (!d.exact() && how == destroy) d.loosen();
 
     const std::array<const char*, 4> verbs{"add_all ", "set_all ", "remove_all ", "destroy_all "};
-    d.perform({verbs[how] + d.name(id) + " " + d.name(filter), matches, id,
+    d.perform({verbs[how] + d.name(id) + (ordered ? " parents_first " : " ") + d.name(filter),
+               matches, id,
                [&] {
                    Reference& reference = d.reference;
                    if (how <= set && !reference.usable(id))
@@ -142,7 +180,7 @@ void change_batch(Driver& d) {
                    if (how == destroy) query.destroy_all();
                    return true;
                },
-               Call::batch});
+               Call::batch, nullptr, how == destroy});
 }
 
 void remove_everywhere(Driver& d) {
@@ -201,9 +239,10 @@ void change_traits(Driver& d) {
 }
 
 void starve(Driver& d) {
-    const std::array<Operation, 12> operations{
-        spawn_one, spawn_many, spawn_chosen, instantiate, destroy_one,  destroy_one,
-        compact,   add_id,     set_value,    remove_id,   change_batch, change_traits};
+    const std::array operations{
+        spawn_one,    spawn_many,    spawn_chosen,    instantiate, destroy_one,  destroy_one,
+        compact,      add_id,        set_value,       remove_id,   change_batch, change_traits,
+        change_batch, emplace_value, change_resource, reserve,     merge_matches};
     const Operation operation = d.choices.among(operations);
     d.ration = d.choices.one_in(2) ? 0 : d.choices.below(5);
     operation(d);

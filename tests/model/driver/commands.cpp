@@ -15,7 +15,7 @@ public:
         : d_(d), commands_(d.world), owning_(d.world.component<test::Owning>().id()) {}
 
     void record_one() {
-        const std::size_t how = d_.choices.below(8);
+        const std::size_t how = d_.choices.below(11);
         const int value = d_.pick_value();
         if (how < 2) {
             Entity* handle = &spawned_.emplace_back();
@@ -63,6 +63,7 @@ private:
     template <class Subject>
     void record_change(std::size_t how, Subject subject, const Entity* handle, int value) {
         Reference& reference = d_.reference;
+        if (how >= 8) return record_typed(how, subject, handle, value);
         const Id id = how == 3 ? Id{} : how == 4 ? Id{owning_} : d_.pick_held(*handle);
         if (how != 3 && !reference.usable(id)) return;
         if (how == 3) {
@@ -82,6 +83,27 @@ private:
                    [&reference, handle, id, value] { return reference.set(*handle, id, value); });
             const auto object = test::make<test::Owning>(value);
             how == 4 ? commands_.set(subject, object) : commands_.set_raw(subject, id, &object);
+        }
+    }
+
+    template <class Subject>
+    void record_typed(std::size_t how, Subject subject, const Entity* handle, int value) {
+        Reference& reference = d_.reference;
+        if (how == 8) {
+            expect("clear", handle, {}, [&reference, handle] { return reference.clear(*handle); });
+            commands_.clear(subject);
+        } else if (how == 9) {
+            expect("update", handle, owning_, [&reference, handle, value, id = owning_] {
+                const int old = reference.has(*handle, id) ? reference.value(*handle, id) : 0;
+                return reference.set(*handle, id, old + value);
+            });
+            commands_.update<test::Owning>(
+                subject, [value](test::Owning& held) { held.negated = -(held.value += value); });
+        } else {
+            const Id id = pair(d_.world.component<test::Aims>().id(), d_.pick_entity());
+            expect("set", handle, id,
+                   [&reference, handle, id, value] { return reference.set(*handle, id, value); });
+            commands_.set(subject, id.target(), test::make<test::Aims>(value));
         }
     }
 

@@ -56,6 +56,8 @@ void Driver::compare_all() {
     if (!report.fault.empty()) return;
     world.validate();
     check(world.size() == reference.entities.size(), "size() is wrong");
+    check(test::number_in(world.find_resource<test::Owning>()) == reference.resource,
+          "the resource is wrong");
     for (const auto& record : reference.entities) compare(record.first, true);
     for (const Entity entity : touched_) {
         if (reference.entities.count(entity) == 0) compare(entity, true);

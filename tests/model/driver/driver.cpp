@@ -67,6 +67,12 @@ Driver::Driver(std::uint64_t bits) : options(options_from(bits, allocator)), wor
     reference.traits[declare<DockedAt>("DockedAt", untyped(), true)].dies_with_target = true;
     world.component<DockedAt>().on_target_destroyed(Cleanup::destroy);
 
+    // With many cascading relations, a dying entity's dependants are searched for in another way.
+    for (int i = 0; i < (bits >> 61U == 7 ? 9 : 0); ++i) {
+        world.component(world.define({.name = "Unused" + std::to_string(i)}))
+            .on_target_destroyed(Cleanup::destroy);
+    }
+
     // Listeners meet each other's changes often only if there are many from the start.
     if (bits / 256 % 4 != 3) return;
     choices = Choices{bits >> 10U};
@@ -228,7 +234,8 @@ void Driver::perform(const Call& call) {
     muted_ = false;
 
     if (starved) {
-        check(granted && call.kind != Call::destruction, "the call ran out of memory");
+        check(granted && call.kind != Call::destruction && !call.frugal,
+              "the call ran out of memory");
         if (before) reference = *before;
         if (call.kind >= Call::batch) loosen(true);
     } else if (!loose_ && expected != Outcome::unspecified && actual != Outcome::unspecified) {

@@ -48,6 +48,8 @@ struct Call {
     Kind kind = single;
     /// Enters a new entity in the reference. Called when its handle first shows.
     std::function<void(Entity)> birth = nullptr;
+    /// Whether it must succeed without memory, although it is no `destruction`.
+    bool frugal = false;
 };
 
 /// What a listener or a watch's callback does besides keeping its record.
@@ -179,6 +181,8 @@ public:
     /// The entities that lost an id in this step, and so may have stopped matching a loop for a
     /// while; `any` stands for all.
     Entities lapses;
+    /// How often the world has gone back to a capture.
+    std::size_t returns = 0;
     Snapshot snapshot;
     std::optional<Moment> captured;
     std::optional<History> history;

@@ -72,7 +72,22 @@ void copy_tree(Driver& d, Entity prefab, Entity instance, int override) {
         }
     }
     if (override != 0) reference.set(instance, owning, override);
-    // The order in which a copy's pairs to different entities are linked is open.
+}
+
+/// Enters merged entities in the reference, without the ids that name an entity left behind.
+void copy_merged(Driver& d, const HandleMap& copies) {
+    Reference& reference = d.reference;
+    const auto redirected = [&](Entity half) {
+        return reference.entities.count(half) != 0 ? copies[half] : half;
+    };
+    for (const HandleMap::Entry& entry : copies) reference.spawn(entry.copy);
+    for (const HandleMap::Entry& entry : copies) {
+        for (const auto& [id, held] : reference.entities.at(entry.original)) {
+            const Entity first = redirected(head(id));
+            const Id copy = id.is_pair() ? pair(first, redirected(id.target())) : Id{first};
+            if (reference.usable(copy)) reference.set(entry.copy, copy, held.value);
+        }
+    }
     d.adopt_link_order();
 }
 
@@ -168,17 +183,50 @@ void instantiate(Driver& d) {
     if (!d.exact()) d.loosen(true);
     const bool overriding = d.choices.one_in(2);
     const int value = d.pick_value();
-    d.perform({"instantiate " + to_string(prefab),
+    Entities instances(d.choices.one_in(4) ? 2 : 1);
+    d.perform({"instantiate " + std::to_string(instances.size()) + " of " + to_string(prefab),
                {prefab},
                {},
                [&] { return d.reference.alive(prefab) ? Outcome::yes : Outcome::error; },
                [&] {
-                   const Entity instance =
-                       overriding ? d.world.instantiate(prefab, test::make<test::Owning>(value))
-                                  : d.world.instantiate(prefab);
-                   d.log("-> " + to_string(instance));
-                   if (d.loosened()) return true;
-                   copy_tree(d, prefab, instance, overriding ? value : 0);
+                   const auto object = test::make<test::Owning>(value);
+                   if (instances.size() == 1) {
+                       instances[0] = overriding ? d.world.instantiate(prefab, object)
+                                                 : d.world.instantiate(prefab);
+                   } else if (overriding) {
+                       d.world.instantiate_n(std::span{instances}, prefab, object);
+                   } else {
+                       d.world.instantiate_n(std::span{instances}, prefab);
+                   }
+                   for (const Entity instance : instances) {
+                       d.log("-> " + to_string(instance));
+                       if (!d.loosened()) copy_tree(d, prefab, instance, overriding ? value : 0);
+                   }
+                   // The order in which a copy's pairs to different entities are linked is open.
+                   if (!d.loosened() && d.report.fault.empty()) d.adopt_link_order();
+                   return true;
+               },
+               Call::opaque});
+}
+
+void merge_matches(Driver& d) {
+    const Filter filter = d.pick_filter();
+    const std::set<Entity> originals = d.reference.matches(filter);
+    if (d.reference.entities.size() > d.capacity) return;
+    // Traits come along, and the reference could not learn them from a merge that a listener ends.
+    for (const Entity original : originals) {
+        const Reference::Traits& traits = d.reference.traits.at(original);
+        if (traits.exclusive || traits.dies_with_target || traits.holders_die) return;
+    }
+    const Query<> query = d.query(filter);
+    d.perform({"merge " + d.name(filter),
+               {},
+               {},
+               [] { return Outcome::yes; },
+               [&] {
+                   const HandleMap copies = merge(d.world, query);
+                   d.check(copies.size() == originals.size(), "merge() copied the wrong entities");
+                   if (!d.loosened() && d.report.fault.empty()) copy_merged(d, copies);
                    return true;
                },
                Call::opaque});

@@ -176,6 +176,25 @@ void loop_over_family(Driver& d) {
     referee.finish();
 }
 
+void loop_over_targets(Driver& d) {
+    using namespace test;
+    const Entity owes = d.world.component<Owes>().id();
+    const Filter filter{{pair(owes, any)}, {}, {}};
+    d.log("each target of Owes");
+    Referee referee{d, [&](Entity entity) { return d.reference.matches(entity, filter); },
+                    d.reference.matches(filter)};
+    d.world.query<Target<const Owes>, const Frozen*, const Pair<Likes, Owning>*>().each(
+        [&](Entity entity, Target<const Owes> debt, const Frozen* frozen, const Owning* liked) {
+            d.check(debt.entity() == d.world.target<Owes>(entity) &&
+                        &*debt == d.world.find<Owes>(entity, debt.entity()) &&
+                        (frozen != nullptr) == d.world.has<Frozen>(entity) &&
+                        liked == d.world.find<Pair<Likes, Owning>>(entity),
+                    "a loop gave the wrong value", entity);
+            referee.visit(entity);
+        });
+    referee.finish();
+}
+
 void loop_over_links(Driver& d) {
     const Entity holder = d.pick_entity();
     const Id id = d.pick_held(holder);
@@ -219,13 +238,7 @@ void increment_values(Driver& d) {
     d.perform({"increment " + d.name(*id),
                {},
                *id,
-               [&] {
-                   for (const Entity entity : d.reference.matches(Filter{{*id}, {}, {}})) {
-                       d.reference.write(entity, *id, d.reference.value(entity, *id) + 1,
-                                         Change::written);
-                   }
-                   return Outcome::yes;
-               },
+               [&] { return d.reference.increment_all(*id); },
                [&] {
                    access.increment_all(d.world, *id);
                    return true;

@@ -23,6 +23,7 @@ void spawn_one(Driver& driver);
 void spawn_many(Driver& driver);
 void spawn_chosen(Driver& driver);
 void instantiate(Driver& driver);
+void merge_matches(Driver& driver);
 void destroy_one(Driver& driver);
 void move_id_range(Driver& driver);
 void compact(Driver& driver);
@@ -30,6 +31,8 @@ void compact(Driver& driver);
 // changes.cpp
 void add_id(Driver& driver);
 void set_value(Driver& driver);
+void emplace_value(Driver& driver);
+void grow_tree(Driver& driver);
 void write_value(Driver& driver);
 void remove_id(Driver& driver);
 void clear_entity(Driver& driver);
@@ -43,6 +46,7 @@ void starve(Driver& driver);
 void loop_over_query(Driver& driver);
 void loop_over_values(Driver& driver);
 void loop_over_family(Driver& driver);
+void loop_over_targets(Driver& driver);
 void loop_over_links(Driver& driver);
 void increment_values(Driver& driver);
 void make_reader(Driver& driver);
@@ -57,6 +61,19 @@ void drain_lookout(Driver& driver);
 
 // commands.cpp
 void apply_commands(Driver& driver);
+
+// resources.cpp
+void change_resource(Driver& driver);
+void reserve(Driver& driver);
+
+// views.cpp
+void view_family(Driver& driver);
+void view_spans(Driver& driver);
+void view_stats(Driver& driver);
+
+// systems.cpp
+void increment_in_parallel(Driver& driver);
+void step_exclusive_system(Driver& driver);
 
 // snapshots.cpp
 void take_snapshot(Driver& driver);

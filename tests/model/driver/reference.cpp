@@ -182,6 +182,12 @@ Outcome Reference::destroy(Entity entity) {
     return Outcome::yes;
 }
 
+Outcome Reference::increment_all(Id id) {
+    for (const Entity entity : matches(Filter{{id}, {}, {}}))
+        write(entity, id, value(entity, id) + 1, Change::written);
+    return Outcome::yes;
+}
+
 Outcome Reference::make_exclusive(Entity relation) {
     if (!alive(relation)) return Outcome::error;
     for (const auto& use : uses[relation]) {

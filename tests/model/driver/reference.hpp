@@ -91,12 +91,16 @@ public:
     Outcome remove(Entity entity, Id id);
     Outcome clear(Entity entity);
     Outcome destroy(Entity entity);
+    /// Adds one to the value of each visible holder.
+    Outcome increment_all(Id id);
     Outcome make_exclusive(Entity relation);
     /// Stores a value with no check and no line in the journal.
     void insert(Entity entity, Id id, int value);
 
     bool strict = false;
     Entity child_of, disabled, prefab;
+    /// The number in the world's one resource; 0 if it has none.
+    int resource = 0;
     /// The ordinary entities.
     std::map<Entity, Record> entities;
     /// An entry for everything that is alive, component types included.

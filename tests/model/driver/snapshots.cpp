@@ -26,6 +26,7 @@ Moment remember(Driver& d) {
 /// Follows the world, which has just gone back to this moment.
 void return_to(Driver& d, const Moment& moment) {
     const std::map<int, Reader> readers = d.reference.readers;
+    ++d.returns;
     d.reference = moment.reference;
     d.id_range = moment.id_range;
     d.reference.readers.clear();
