@@ -159,7 +159,27 @@ static void spawning_after_a_reservation_allocates_nothing(void) {
     destroy_world();
 }
 
+static void choices_that_do_not_exist_are_refused(void) {
+    weft_world* other;
+    const weft_world_desc half = WEFT_INIT(weft_world_desc, .allocate = allocate);
+    FAILS(weft_world_create(&half, &other), WEFT_ERROR_INVALID_ARGUMENT, "both or neither");
+    weft_component_info info = WEFT_INIT(weft_component_info, .size = 0);
+    FAILS(weft_get_component_info(world, 5, &info), WEFT_ERROR_DEAD_ENTITY, "0v5");
+
+    weft_query* query = query_of_one(position, WEFT_TERM_READ);
+    weft_cursor* cursor;
+    FAILS(weft_cursor_create(query, 2, &cursor), WEFT_ERROR_INVALID_ARGUMENT, "WEFT_STEP_SPANS");
+    CHECK(other == NULL && cursor == NULL);
+    weft_query_destroy(query);
+}
+
+static void an_empty_buffer_is_aligned_too(void) {
+    CHECK((uintptr_t)weft_buffer_data(NULL) % _Alignof(weft_entity) == 0);
+}
+
 void test_boundary(void) {
+    RUN(choices_that_do_not_exist_are_refused);
+    RUN(an_empty_buffer_is_aligned_too);
     RUN(null_arguments_are_named);
     RUN(structs_of_a_later_release_work_until_they_use_a_new_member);
     RUN(a_strict_world_refuses_what_would_do_nothing);

@@ -141,5 +141,27 @@ TEST(Delta, IsCompleteBeforeAListenersExceptionPropagates) {
     }
 }
 
+TEST(Delta, ThatTheReplicaCannotFollowIsRefusedWhole) {
+    World server = blank();
+    const Entity first = server.spawn();
+    const Entity second = server.spawn();
+    const weft::DeltaOptions only_first{.end_index = 1};
+    World replica = blank(false, {.max_generation = 1});
+    weft::Snapshot base;
+    ASSERT_TRUE(succeeds(weft::apply_delta(replica, next_delta(server, base))));
+    replica.add<weft::ChildOf>(second, first);
+    const Buffer before = saved(replica);
+
+    Buffer delta;
+    server.add<weft::ChildOf>(first, second);
+    ASSERT_TRUE(succeeds(weft::make_delta(server, base, delta, only_first)));
+    EXPECT_THAT(weft::apply_delta(replica, delta).message(), HasSubstr("its own ancestor"));
+    server.destroy(first);
+    server.spawn();
+    ASSERT_TRUE(succeeds(weft::make_delta(server, base, delta, only_first)));
+    EXPECT_THAT(weft::apply_delta(replica, delta).message(), HasSubstr("max_generation"));
+    EXPECT_EQ(saved(replica), before);
+}
+
 }  // namespace
 }  // namespace sample

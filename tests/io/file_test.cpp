@@ -98,5 +98,14 @@ TEST_F(SaveFile, ShortOfSpaceFailsAndLeavesTheOldFileWhole) {
 
 #endif
 
+TEST_F(SaveFile, CanBeMergedInBothFormats) {
+    World world = blank();
+    ASSERT_TRUE(succeeds(weft::merge(world, file)));
+    EXPECT_EQ(world.size(), full().size());
+    ASSERT_TRUE(succeeds(weft::save_json(large, file)));
+    ASSERT_TRUE(succeeds(weft::merge_json(world, file)));
+    EXPECT_EQ(world.size(), full().size() + large.size());
+}
+
 }  // namespace
 }  // namespace sample

@@ -233,5 +233,28 @@ TEST(SceneMistake, IsExplainedAndChangesNothing) {
     EXPECT_EQ(saved(world), saved(full()));
 }
 
+TEST(Scene, TakesWideIntegersAsStringsAndLetsAnInstanceReplaceAPairsValue) {
+    World world = blank();
+    world.component<Owes>().exclusive();
+    ASSERT_TRUE(succeeds(weft::load_json(world, bytes_of(R"({"entities": [
+        {"name": "bank"}, {"name": "shark"},
+        {"name": "kind", "tags": ["weft::Prefab"],
+         "components": {"Sundry": {"low": "-9007199254740993", "high": "18446744073709551615",
+                                   "words": ["a", "b"], "bits": [true]}},
+         "pairs": [{"relation": "Owes", "target": "bank", "value": {"coins": 1}}]},
+        {"name": "same", "instance_of": "kind",
+         "pairs": [{"relation": "Owes", "target": "bank", "value": {"coins": 2}}]},
+        {"name": "other", "instance_of": "kind",
+         "pairs": [{"relation": "Owes", "target": "shark", "value": {"coins": 3}}]}]})"))));
+    world.validate();
+    const Sundry& sundry = world.get<Sundry>(world.lookup("same"));
+    EXPECT_EQ(sundry.low, -9007199254740993);
+    EXPECT_EQ(sundry.high, ~std::uint64_t{0});
+    EXPECT_EQ(sundry.words, (std::vector<std::string>{"a", "b"}));
+    EXPECT_EQ(world.get<Owes>(world.lookup("same"), world.lookup("bank")).coins, 2);
+    EXPECT_EQ(listed(world.targets<Owes>(world.lookup("other"))),
+              std::vector{world.lookup("shark")});
+}
+
 }  // namespace
 }  // namespace sample

@@ -137,5 +137,17 @@ TEST_F(TypedBatch, KeepsItsValueWhenAListenerRemovesTheOriginal) {
     EXPECT_EQ(world.get<Owning>(made[2]).value, 5);
 }
 
+TEST_F(TypedBatch, KeepsTheOrderOfParentsFirst) {
+    const Entities e = spawn_bare(4);
+    for (std::size_t i = 1; i < e.size(); ++i) world.add<ChildOf>(e[i - 1], e[i]);
+    Entities heard;
+    world.component<Frozen>().on_add([&](Entity entity) {
+        heard.push_back(entity);
+        if (entity == e[2]) world.destroy(e[0]);
+    });
+    world.query<>().parents_first().add_all<Frozen>();
+    EXPECT_EQ(heard, (Entities{e[3], e[2], e[1]}));
+}
+
 }  // namespace
 }  // namespace weft::test

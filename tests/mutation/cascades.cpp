@@ -188,5 +188,21 @@ TEST_F(Cascades, CompleteWhenListenersThrow) {
     EXPECT_EQ(sorted(deaths), e);
 }
 
+TEST_F(Cascades, FollowTheOrderOfLinksAmongManyRelations) {
+    const Entity target = spawn_mortal(1)[0];
+    const Entities relations = spawn_bare(12);
+    Entities sources = spawn_mortal(relations.size());
+    for (const Entity relation : relations)
+        world.component(relation).on_target_destroyed(Cleanup::destroy);
+    for (std::size_t i = 0; i < sources.size(); ++i)
+        world.add(sources[i], pair(relations[i * 5 % relations.size()], target));
+    const Entity bystander = world.spawn();
+    world.add<Likes>(bystander, target);
+    world.destroy(target);
+    sources.push_back(target);
+    EXPECT_EQ(deaths, sources);
+    EXPECT_TRUE(world.alive(bystander));
+}
+
 }  // namespace
 }  // namespace weft::test

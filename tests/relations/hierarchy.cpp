@@ -148,5 +148,21 @@ TEST_F(Hierarchy, IsSearchedByPath) {
     EXPECT_FALSE(world.lookup("ship", ship));
 }
 
+TEST_F(Hierarchy, MayChangeWhileChildrenThatLieBeforeTheirParentsAreVisited) {
+    const Entities e = spawn_bare(200);
+    for (std::size_t i = 0; i < 199; ++i) world.add<ChildOf>(e[i], e[i < 100 ? i + 99 : 199]);
+    std::vector<bool> seen(e.size());
+    std::size_t visits = 0;
+    world.query<>().parents_first().each([&](Entity entity) {
+        const Entity parent = world.parent(entity);
+        EXPECT_TRUE(!seen[entity.index()] && (!parent || seen[parent.index()])) << entity;
+        seen[entity.index()] = true;
+        ++visits;
+        world.add<Frozen>(entity);
+        if (entity == e[10]) world.destroy(e[11]);
+    });
+    EXPECT_EQ(visits, 199U);
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -120,5 +120,24 @@ TEST_F(Prefabs, MayBeDeep) {
     EXPECT_EQ(world.query<>().count(), 30'001U);
 }
 
+TEST_F(Prefabs, RedirectEntitiesInPairValuesAndInTheFieldsLayout) {
+    const Entity outsider = world.spawn();
+    const Entity root = world.spawn(Prefab{});
+    const Entity part = spawn_child(root);
+    const Entity lanes = world.define(
+        {.name = "Lanes", .layout = Layout::fields, .fields = {{"who", FieldType::entity}}});
+    world.set_raw(root, lanes, &part);
+    world.set(root, part, Aim{root, {}});
+    world.set(root, outsider, Aim{part, {}});
+
+    const Entity copy = world.instantiate(root);
+    const Entity copied_part = *world.children(copy).begin();
+    Entity who;
+    world.read_raw(copy, lanes, &who);
+    EXPECT_EQ(who, copied_part);
+    EXPECT_EQ(world.get<Aim>(copy, copied_part).inside, copy);
+    EXPECT_EQ(world.get<Aim>(copy, outsider).inside, copied_part);
+}
+
 }  // namespace
 }  // namespace weft::test

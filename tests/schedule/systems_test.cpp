@@ -270,5 +270,39 @@ TEST(ScheduleLifetime, EitherItOrItsWorldMayGoFirst) {
     error_of(ErrorCode::invalid_argument, [&] { commands.apply(); });
 }
 
+TEST_F(Systems, TakeTermsByIdAsQueriesDo) {
+    const Entity tag = world.spawn();
+    const Entity health = world.component<Health>().id();
+    const Entity tagged = world.spawn(Health{});
+    world.add(tagged, tag);
+    const Entity plain = world.spawn(Health{});
+    std::string log;
+    const auto counting = [&](const char* name) {
+        return schedule.each(phase::gameplay, name, [&log, name](Entity) { log += name; });
+    };
+    counting("w").with(tag);
+    counting("o").with(health).without(tag);
+    counting("y").any_of({tag, world.component<Frozen>().id()});
+    counting("a").added(health);
+    counting("c").changed(health);
+    counting("r").removed(health);
+    schedule.step(1);
+    EXPECT_EQ(std::exchange(log, {}), "woyaacc");
+    world.set(tagged, Health{1});
+    world.remove<Health>(plain);
+    schedule.step(1);
+    EXPECT_EQ(log, "wycr");
+}
+
+TEST_F(Systems, CannotMakeAScheduleUnlessExclusiveAndAreNamedWhateverTheyThrow) {
+    schedule.run(phase::input, "nested", [this](Time) { const Schedule inner{world}; });
+    EXPECT_THAT(error_of(ErrorCode::system_failed, [&] { schedule.step(1); }),
+                HasSubstr("in an exclusive system"));
+    schedule.system("nested").remove();
+    schedule.run(phase::input, "odd", [](Time) { throw 7; });
+    EXPECT_THAT(error_of(ErrorCode::system_failed, [&] { schedule.step(1); }),
+                AllOf(HasSubstr("odd"), HasSubstr("not a std::exception")));
+}
+
 }  // namespace
 }  // namespace schedule_test
