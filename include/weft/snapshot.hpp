@@ -147,6 +147,12 @@ public:
     /// Restores the frame `steps` before the newest, as weft::restore() does, and drops the frames
     /// after it. Zero goes back to the last capture. An error unless `steps` is below size().
     void rewind(std::size_t steps = 0);
+    /// Brings bytes() up to at least `total_bytes` now. Captures use that memory before they ask
+    /// for more, so a ring that is filling, or whose frames grow, need not allocate.
+    ///
+    /// It writes to each page, so that no capture waits for the system to supply one. The memory is
+    /// kept until the history goes. If it cannot be had, the frames are unchanged.
+    void reserve(std::size_t total_bytes);
 
     /// The number of the newest frame. The first capture is frame 0, and rewind(n) subtracts n.
     /// An error if the ring is empty.

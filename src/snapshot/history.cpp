@@ -1,6 +1,7 @@
 #include <weft/snapshot.hpp>
 
 #include "snapshot/archive.hpp"
+#include "snapshot/stockpile.hpp"
 
 namespace weft {
 namespace detail {
@@ -10,7 +11,10 @@ namespace {
 class Ring : Pinned {
 public:
     Ring(State& state, std::size_t capacity, HistoryOptions options)
-        : state_(state), archive_(state, state.options.allocator, capacity), options_(options) {
+        : state_(state),
+          memory_(state.options.allocator, state.heap.errors),
+          archive_(state, &memory_, capacity),
+          options_(options) {
         archive_.trusts_values = true;
         ++state_.stamping;
         refresh_hooks();
@@ -51,6 +55,9 @@ public:
         announce_restore(state_);
     }
 
+    void reserve(std::size_t total) { memory_.reserve(total - std::min(total, sizeof *this)); }
+
+    [[nodiscard]] std::size_t bytes() const { return sizeof *this + memory_.bytes(); }
     [[nodiscard]] const Archive& archive() const { return archive_; }
     [[nodiscard]] std::uint64_t captures() const { return captures_; }
 
@@ -66,6 +73,7 @@ private:
     }
 
     State& state_;
+    Stockpile memory_;
     Archive archive_;
     HistoryOptions options_;
     std::uint64_t captures_ = 0;
@@ -108,6 +116,10 @@ void History::rewind(std::size_t steps) {
     detail::attached_ring(ring_, errors_, "History::rewind").rewind(steps);
 }
 
+void History::reserve(std::size_t total_bytes) {
+    detail::attached_ring(ring_, errors_, "History::reserve").reserve(total_bytes);
+}
+
 std::uint64_t History::frame() const {
     if (size() == 0) {
         fail(errors_, ErrorCode::absent,
@@ -128,7 +140,7 @@ std::size_t History::capacity() const {
 
 std::size_t History::bytes() const {
     const detail::Ring* ring = detail::ring_in(ring_);
-    return ring != nullptr ? sizeof *ring + ring->archive().heap.bytes() : 0;
+    return ring != nullptr ? ring->bytes() : 0;
 }
 
 }  // namespace weft

@@ -195,6 +195,48 @@ TEST(History, AllocatesNothingOnceFull) {
     EXPECT_EQ(budget.requests, warm);
 }
 
+TEST(History, AllocatesNothingWhileItFillsAndGrowsWithinItsReserve) {
+    Budget budget;
+    World world{{.allocator = &budget}};
+    populate(world, 1200);
+    // Gives the requests made by captures, as the world grows and is then put back.
+    const auto play = [&](History& history) {
+        const std::string before = contents(world);
+        std::size_t requests = 0;
+        for (std::size_t frame = 0; frame < history.capacity(); ++frame) {
+            const std::size_t earlier = budget.requests;
+            history.capture();
+            requests += budget.requests - earlier;
+            world.spawn_n(500, Health{}, Counted{});
+        }
+        history.rewind(history.size() - 1);
+        EXPECT_EQ(contents(world), before);
+        return requests;
+    };
+    History trial{world, 6};
+    EXPECT_GT(play(trial), 0U);
+
+    const std::size_t wanted = trial.bytes() * 9 / 8;
+    History history{world, 6};
+    budget.left = 1;
+    error_of(ErrorCode::out_of_memory, [&] { history.reserve(wanted); });
+    history.reserve(wanted / 2);
+    history.reserve(wanted);
+    const std::size_t held = history.bytes();
+    EXPECT_GE(held, wanted);
+    EXPECT_LT(held, wanted + 1024);
+    history.reserve(1);
+    EXPECT_EQ(play(history), 0U);
+    EXPECT_EQ(history.bytes(), held);
+
+    History outgrown{world, 6};
+    outgrown.reserve(wanted / 4);
+    EXPECT_GT(play(outgrown), 0U);
+    const std::size_t without_it = budget.held - outgrown.bytes();
+    static_cast<void>(History{std::move(outgrown)});
+    EXPECT_EQ(budget.held, without_it);
+}
+
 TEST(History, MayOutliveItsWorld) {
     auto world = std::make_unique<World>();
     populate(*world, 5);
@@ -206,6 +248,7 @@ TEST(History, MayOutliveItsWorld) {
     EXPECT_EQ(Counted::alive, 0);
     EXPECT_EQ(history.size() + history.capacity() + history.bytes(), 0U);
     error_of(ErrorCode::invalid_argument, [&] { history.capture(); });
+    error_of(ErrorCode::invalid_argument, [&] { history.reserve(1); });
 }
 
 }  // namespace
