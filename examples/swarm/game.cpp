@@ -37,26 +37,29 @@ void reserve_for_battle(weft::World& world) {
     world.reserve<Position, Shockwave, Lifetime, Sprite>(agents / 4);
     world.reserve<Targets>(agents);
 
-    View& view = world.resource_mut<View>();
+    // A batch is a run of a query. A death can split a run, until a recruit fills the hole.
     const std::size_t bodies = world.query<>().with<Body>().count();
+    world.resource_mut<Colliders>().reserve(bodies, bodies / 512 + 64);
+    world.resource_mut<Grid<Sighting>>().reserve(agents, agents / 512 + 64);
+
+    View& view = world.resource_mut<View>();
     view.blasts.reserve(agents);
-    for (View::Strip& strip : view.strips) {
-        for (auto& layer : strip) layer.reserve(agents);
-        strip[View::dust].reserve(bodies / 2);
-    }
+    for (Layer& layer : view.posed) layer.reserve(agents);
+    view.shots.reserve(agents);
+    world.resource_mut<Dust>().reserve(bodies / 2);
 }
 
 }  // namespace
 
 Game::Game(weft::Executor& executor) : schedule_(world_, executor) {
     declare_components(world_);
-    add_transient_resources<Terrain, Grid<Disc>, Grid<Sighting>, View>(world_);
+    add_transient_resources<Terrain, Colliders, Grid<Sighting>, Camera, Dust, View>(world_);
 
     using namespace weft::phase;
     const auto advancing = [this] { return advancing_; };
     schedule_.run(input, "tick", [](Res<Clock> clock) { ++clock->frame; }).run_if(advancing);
-    schedule_.run(input, "move camera", [this](Res<View> view, Res<const Arena> arena) {
-        view->camera.move(controls_.pan, controls_.zoom, controls_.zoom_anchor, arena->size);
+    schedule_.run(input, "move camera", [this](Res<Camera> camera, Res<const Arena> arena) {
+        camera->move(controls_.pan, controls_.zoom, controls_.zoom_anchor, arena->size);
     });
 
     add_physics(schedule_, executor);
@@ -69,11 +72,13 @@ Game::Game(weft::Executor& executor) : schedule_(world_, executor) {
     }
 
     add_culling(schedule_);
-    schedule_.run(render, "paint", [this, &executor](Res<const View> view, Res<const Arena> arena) {
-        executor.for_each_index(view->strips.size(), [&](std::size_t strip) {
-            paint(image_, strip, *view, arena->size);
-        });
-    });
+    schedule_.run(render, "paint",
+                  [this, &executor](Res<const Camera> camera, Res<const Dust> dust,
+                                    Res<const View> view, Res<const Arena> arena) {
+                      executor.for_each_index(Layer::strip_count, [&](std::size_t strip) {
+                          paint(image_, strip, *camera, *dust, *view, arena->size);
+                      });
+                  });
 }
 
 weft::Result Game::start(const Setup& setup) {
@@ -116,29 +121,11 @@ weft::Result Game::load(const std::string& path) {
 
 void Game::prepare() {
     const Arena& arena = world_.resource<Arena>();
-    world_.set_resource(Grid<Disc>{arena.size, arena.cell});
+    world_.set_resource(Colliders{arena.size, arena.cell});
     world_.set_resource(Grid<Sighting>{arena.size, Sighting::cell});
-    if (!keyframes_) world_.resource_mut<View>().camera.centre = arena.size * 0.5F;
+    if (!keyframes_) world_.resource_mut<Camera>().centre = arena.size * 0.5F;
     reserve_for_battle(world_);
     keyframes_.emplace(world_);
-}
-
-void Game::rehearse() {
-    keyframes_->rehearse([this] {
-        Random& random = world_.resource_mut<Random>();
-        std::size_t agents = 0;
-        weft::Entity previous;
-        world_.query<Health>().with<Agent>().each([&](weft::Entity agent, Health& health) {
-            if (random.below(128) == 0) health.points = 0;
-            if (previous) world_.add<Targets>(agent, previous);
-            weft::send(world_, Contact{});
-            previous = agent;
-            ++agents;
-        });
-        frame({}, true);
-        world_.spawn_n(agents / 2, Position{}, Velocity{}, Sensor{.mask = 0}, Projectile{},
-                       Lifetime{}, Sprite{});
-    });
 }
 
 void Game::frame(const Controls& controls, bool advance) {

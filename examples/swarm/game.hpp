@@ -31,10 +31,6 @@ public:
     /// Carries on from a save. A failure leaves the game as it was.
     weft::Result load(const std::string& path);
 
-    /// Call this straight after start() or load(), if at all. It plays a harsher battle than any
-    /// to come and rewinds it, so that buffers reach their full size before the first frame.
-    void rehearse();
-
     /// Moves the camera, simulates a sixtieth of a second if `advance` is set, and draws.
     void frame(const Controls& controls, bool advance);
 

@@ -64,7 +64,6 @@ void run(Options options) {
     Game game{executor};
     require(options.load.empty() ? game.start({options.scene, options.entities, options.seed})
                                  : game.load(options.load));
-    game.rehearse();
     game.frame({.zoom = options.zoom}, false);
 
     std::string reason;

@@ -9,6 +9,8 @@ namespace swarm {
 
 /// pre_physics, physics and post_physics: forces, movement, collisions and sensors.
 void add_physics(weft::Schedule& schedule, weft::Executor& executor);
+/// physics: bodies against each other. It is a part of add_physics().
+void add_collisions(weft::Schedule& schedule, weft::Executor& executor);
 /// gameplay: finding and keeping a target.
 void add_perception(weft::Schedule& schedule);
 /// gameplay: the behaviour tree.

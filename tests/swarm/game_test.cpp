@@ -99,7 +99,6 @@ TEST(Swarm, EndsTheSameOnAnyThreadsAndAfterARewindOrALoad) {
         weft::TbbExecutor executor{threads};
         Game game{executor};
         ASSERT_NO_FATAL_FAILURE(start_skirmish(game));
-        if (threads == 2) game.rehearse();
         EXPECT_EQ(play_until(game, 42), expected) << threads << " threads";
     }
 

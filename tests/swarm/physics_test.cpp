@@ -15,14 +15,20 @@ Disc disc_at(Vec2 position, Vec2 velocity, float mass = 1, float restitution = 1
     return {position, velocity, 2, 1 / mass, restitution, 1, 1, {}};
 }
 
-Grid<Disc> grid_of(const std::vector<Disc>& discs) {
-    Grid<Disc> grid{{200, 200}, 4};
-    grid.clear();
-    for (const Disc& disc : discs) grid.count(disc.position);
-    grid.allot();
-    for (const Disc& disc : discs) grid.place(disc);
-    for (std::size_t band = 0; band < grid.bands(); ++band) grid.sort(band);
-    return grid;
+constexpr std::size_t batch_size = 150;
+
+// Its grid has several bands.
+Colliders colliders_of(std::span<const Disc> discs) {
+    Colliders colliders{{200, 200}, 4};
+    for (std::size_t first = 0; first < discs.size(); first += batch_size) {
+        colliders.grid.fill(
+            colliders.grid.add_batch(std::min(batch_size, discs.size() - first)),
+            [&](std::size_t i) { return discs[first + i].position; },
+            [&](std::size_t i) { return discs[first + i]; });
+    }
+    weft::SerialExecutor serial;
+    colliders.collide_all(serial);
+    return colliders;
 }
 
 TEST(Grid, FindsWhatASearchOfEveryItemFinds) {
@@ -31,17 +37,18 @@ TEST(Grid, FindsWhatASearchOfEveryItemFinds) {
     for (std::uint32_t i = 0; i < 500; ++i) {
         discs.push_back(disc_at(random.in_box({{-20, -20}, {220, 220}}), {}));
         discs.back().entity = {i, 1};
+        discs.back().group = i % 3 == 0 ? 2 : 4;
     }
-    const Grid<Disc> grid = grid_of(discs);
+    const Colliders colliders = colliders_of(discs);
     for (std::size_t i = 0; i < discs.size(); ++i) {
-        ASSERT_EQ(grid.placed(i).entity, discs[i].entity);
+        ASSERT_EQ(colliders.grid.placed(i / batch_size, i % batch_size).entity, discs[i].entity);
         const float reach = random.between(0, 30);
         std::multiset<weft::Entity> found;
-        grid.each_near(discs[i].position, reach,
-                       [&](const Disc& disc) { found.insert(disc.entity); });
+        colliders.each_near(discs[i].position, reach, 4,
+                            [&](const Disc& disc) { found.insert(disc.entity); });
         for (const Disc& other : discs) {
             if (length(other.position - discs[i].position) > reach) continue;
-            ASSERT_EQ(found.count(other.entity), 1U);
+            ASSERT_EQ(found.count(other.entity), other.group == 4 ? 1U : 0U);
         }
     }
 }
@@ -81,10 +88,10 @@ TEST(Contacts, BandsFindAPairAtAnyPlaceAndAngle) {
     for (int trial = 0; trial < 400; ++trial) {
         const Vec2 at = random.in_box({{-4, -4}, {208, 208}});
         const Vec2 way = direction(random.in_disc(1));
-        Grid<Disc> grid = grid_of({disc_at(at, way), disc_at(at + way * 3.9F, {})});
-        for (std::size_t band = 0; band < grid.bands(); ++band) collide_band(grid, band);
-        for (std::size_t band = 0; band < grid.bands(); ++band) collide_seam(grid, band);
-        ASSERT_NEAR(dot(grid.placed(1).velocity, way), 1, 1e-3) << at.x << ", " << at.y;
+        const Colliders colliders =
+            colliders_of(std::array{disc_at(at, way), disc_at(at + way * 3.9F, {})});
+        ASSERT_NEAR(dot(colliders.grid.placed(0, 1).velocity, way), 1, 1e-3)
+            << at.x << ", " << at.y;
     }
 }
 
@@ -109,6 +116,22 @@ TEST(Walls, LeaveNoDiscInsideThemOrOutsideTheArena) {
         map.bounce(position, velocity, 4, 1);
         ASSERT_FALSE(map.solid(position + direction(random.in_disc(1)) * 3.99F)) << trial;
     }
+}
+
+TEST(Walls, VisitEachPointThatIsNotInTheOpen) {
+    const TileMap map = map_with_block();
+    Random random{5};
+    std::vector<float> x;
+    std::vector<float> y;
+    std::vector<std::size_t> expected;
+    for (std::size_t i = 0; i < 150; ++i) {
+        x.push_back(random.between(-10, 170));
+        y.push_back(random.between(-10, 170));
+        if (!map.open({x[i], y[i]})) expected.push_back(i);
+    }
+    std::vector<std::size_t> visited;
+    map.each_not_open(x, y, [&](std::size_t i) { visited.push_back(i); });
+    EXPECT_EQ(visited, expected);
 }
 
 TEST(Walls, BlockTheLineOfSight) {

@@ -18,11 +18,13 @@ bool looks_around(weft::Entity agent, const Clock& clock) {
 
 void index_agents(const weft::Query<const Pose, const Agent>& agents, Res<Grid<Sighting>> grid) {
     grid->clear();
-    agents.each([&](const Pose& pose, const Agent&) { grid->count(pose.at); });
-    grid->allot();
-    agents.each([&](weft::Entity entity, const Pose& pose, const Agent& agent) {
-        grid->place({pose.at, agent.team, entity});
+    agents.spans([&](std::span<const weft::Entity> entities, std::span<const Pose> poses,
+                     std::span<const Agent> agent) {
+        grid->fill(
+            grid->add_batch(poses.size()), [&](std::size_t i) { return poses[i].at; },
+            [&](std::size_t i) { return Sighting{poses[i].at, agent[i].team, entities[i]}; });
     });
+    grid->allot();
     for (std::size_t band = 0; band < grid->bands(); ++band) grid->sort(band);
 }
 
@@ -44,7 +46,8 @@ void search(weft::Entity self, Sight& sight, const Pose& pose, const Agent& agen
     if (!looks_around(self, *clock)) return;
     const Sighting* nearest = nullptr;
     float least = square(agent.sight);
-    grid->each_near(pose.at, agent.sight, [&](const Sighting& other) {
+    grid->each_near(pose.at, agent.sight, [&](std::uint32_t rank) {
+        const Sighting& other = grid->ranked(rank);
         const float distance = square(other.position - pose.at);
         if (other.team == agent.team || distance >= least) return;
         least = distance;

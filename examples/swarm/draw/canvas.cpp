@@ -5,22 +5,10 @@
 
 #include <stb_easy_font.h>
 
+#include "draw/shading.hpp"
+
 namespace swarm {
 namespace {
-
-// How much of a pixel a round edge covers. Near the edge, (r*r - d*d) / 2r is close to r - d, and
-// needs no square root.
-class Edge {
-public:
-    explicit Edge(float radius) : outer_(square(radius + 0.5F)), slope_(0.5F / radius) {}
-    float operator()(float distance_squared) const {
-        return confine((outer_ - distance_squared) * slope_, 0, 1);
-    }
-
-private:
-    float outer_;
-    float slope_;
-};
 
 Box around(Vec2 centre, float reach) {
     return {centre - Vec2{reach, reach}, centre + Vec2{reach, reach}};
@@ -28,27 +16,19 @@ Box around(Vec2 centre, float reach) {
 
 }  // namespace
 
-// Visits the pixels whose centres lie within the bounds.
-template <class Coverage> void Canvas::shade(Box bounds, Colour colour, Coverage coverage) {
-    const int left = whole(bounds.low.x + 0.5F, 0, Image::width);
-    const int right = whole(bounds.high.x + 0.5F, 0, Image::width);
-    const int bottom = whole(bounds.high.y + 0.5F, top_, bottom_);
-    for (int y = whole(bounds.low.y + 0.5F, top_, bottom_); y < bottom; ++y) {
-        Colour* pixels = row(y);
-        for (int x = left; x < right; ++x) {
-            const Vec2 centre{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F};
-            pixels[x] = mix(pixels[x], colour, coverage(centre));
-        }
-    }
+// The pixels whose centres lie within the bounds.
+Patch Canvas::patch(Box bounds) const {
+    return {pixels_, whole(bounds.low.x + 0.5F, 0, Image::width),
+            whole(bounds.high.x + 0.5F, 0, Image::width), whole(bounds.low.y + 0.5F, top_, bottom_),
+            whole(bounds.high.y + 0.5F, top_, bottom_)};
 }
 
 void Canvas::box(Box box, Colour colour, float opacity) {
-    if (opacity < 1) return shade(box, colour, [=](Vec2) { return opacity; });
-    const int left = whole(box.low.x + 0.5F, 0, Image::width);
-    const int right = whole(box.high.x + 0.5F, left, Image::width);
-    const int bottom = whole(box.high.y + 0.5F, top_, bottom_);
-    for (int y = whole(box.low.y + 0.5F, top_, bottom_); y < bottom; ++y) {
-        std::fill(row(y) + left, row(y) + right, colour);
+    const Patch area = patch(box);
+    if (opacity < 1) return shade_box(area, colour, opacity);
+    if (area.right <= area.left) return;
+    for (int y = area.top; y < area.bottom; ++y) {
+        std::fill(row(y) + area.left, row(y) + area.right, colour);
     }
 }
 
@@ -74,23 +54,21 @@ void Canvas::speck(Vec2 centre, Colour colour, float amount) {
 
 void Canvas::disc(Vec2 centre, float radius, Colour colour, float opacity) {
     if (radius < 0.9F) return speck(centre, colour, opacity * 3.14F * square(radius));
-    const Edge edge{radius};
-    shade(around(centre, radius + 0.5F), colour,
-          [=](Vec2 pixel) { return opacity * edge(square(pixel - centre)); });
+    shade_disc(patch(around(centre, radius + 0.5F)), centre, radius, colour, opacity);
 }
 
 void Canvas::ring(Vec2 centre, float radius, float thickness, Colour colour, float opacity) {
     const float half = thickness / 2 + 0.5F;
-    const auto coverage = [=](Vec2 pixel) {
-        return opacity * confine(half - std::abs(length(pixel - centre) - radius), 0, 1);
+    const auto shade = [&](Box part) {
+        shade_ring(patch(part), centre, radius, half, colour, opacity);
     };
     // Four boxes leave out the square that fits in the hole.
     const Box out = around(centre, radius + half);
     const Box hole = around(centre, std::max(0.0F, 0.7F * (radius - half)));
-    shade({out.low, {out.high.x, hole.low.y}}, colour, coverage);
-    shade({{out.low.x, hole.low.y}, {hole.low.x, hole.high.y}}, colour, coverage);
-    shade({{hole.high.x, hole.low.y}, {out.high.x, hole.high.y}}, colour, coverage);
-    shade({{out.low.x, hole.high.y}, out.high}, colour, coverage);
+    shade({out.low, {out.high.x, hole.low.y}});
+    shade({{out.low.x, hole.low.y}, {hole.low.x, hole.high.y}});
+    shade({{hole.high.x, hole.low.y}, {out.high.x, hole.high.y}});
+    shade({{out.low.x, hole.high.y}, out.high});
 }
 
 void Canvas::line(Vec2 from, Vec2 to, float radius, Colour colour, float opacity) {
@@ -99,15 +77,10 @@ void Canvas::line(Vec2 from, Vec2 to, float radius, Colour colour, float opacity
     // A line thinner than a pixel is drawn a pixel wide, and fainter.
     const float drawn = std::max(radius, 0.5F);
     const float strength = opacity * radius / drawn;
-    const Vec2 scaled = along * (1 / square(along));
     const Vec2 margin{drawn + 0.5F, drawn + 0.5F};
     const Box bounds{Vec2{std::min(from.x, to.x), std::min(from.y, to.y)} - margin,
                      Vec2{std::max(from.x, to.x), std::max(from.y, to.y)} + margin};
-    const Edge edge{drawn};
-    shade(bounds, colour, [=](Vec2 pixel) {
-        const Vec2 offset = pixel - from;
-        return strength * edge(square(offset - along * confine(dot(offset, scaled), 0, 1)));
-    });
+    shade_line(patch(bounds), from, along, drawn, colour, strength);
 }
 
 void Canvas::text(Vec2 corner, const char* text, Colour colour, float scale) {

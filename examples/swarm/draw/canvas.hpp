@@ -29,6 +29,15 @@ struct Image {
     std::vector<Colour> pixels = std::vector<Colour>(std::size_t{width} * height);
 };
 
+/// A rectangle of an image's pixels, which may be empty. `right` and `bottom` are past its end.
+struct Patch {
+    Colour* image;
+    int left;
+    int right;
+    int top;
+    int bottom;
+};
+
 /// Draws on some rows of an image. Canvases with different rows can be used at the same time.
 /// Coordinates are in pixels, and may lie anywhere.
 class Canvas {
@@ -51,7 +60,7 @@ public:
     void text(Vec2 corner, const char* text, Colour colour, float scale = 1);
 
 private:
-    template <class Coverage> void shade(Box bounds, Colour colour, Coverage coverage);
+    [[nodiscard]] Patch patch(Box bounds) const;
     void speck(Vec2 centre, Colour colour, float amount);
     Colour* row(int y) { return pixels_ + std::ptrdiff_t{y} * Image::width; }
 

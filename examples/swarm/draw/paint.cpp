@@ -1,5 +1,3 @@
-#include <span>
-
 #include "draw/view.hpp"
 
 namespace swarm {
@@ -27,8 +25,8 @@ void paint_floor(Canvas& canvas, const Camera& camera, Vec2 arena) {
 }
 
 // All edges come before all faces, so that walls that touch look like one.
-void paint_walls(Canvas& canvas, const View& view) {
-    const float width = std::max(1.0F, 1.5F * view.camera.zoom);
+void paint_walls(Canvas& canvas, const Camera& camera, const View& view) {
+    const float width = std::max(1.0F, 1.5F * camera.zoom);
     const Vec2 edge{width, width};
     for (const Box& wall : view.walls) canvas.box(wall, wall_edge_colour);
     for (const Box& wall : view.walls) canvas.box({wall.low + edge, wall.high - edge}, wall_colour);
@@ -42,19 +40,20 @@ void paint_lines(Canvas& canvas, const std::vector<Mark>& marks) {
 
 }  // namespace
 
-void paint(Image& image, std::size_t strip, const View& view, Vec2 arena) {
-    const int top = static_cast<int>(strip) * View::strip_rows;
-    Canvas canvas{image, top, top + View::strip_rows};
-    const View::Strip& layers = view.strips[strip];
-    const float stroke = std::max(1.0F, 2 * view.camera.zoom);
-    paint_floor(canvas, view.camera, arena);
+void paint(Image& image, std::size_t strip, const Camera& camera, const Dust& dust,
+           const View& view, Vec2 arena) {
+    const int top = static_cast<int>(strip) * Layer::strip_rows;
+    Canvas canvas{image, top, top + Layer::strip_rows};
+    const float stroke = std::max(1.0F, 2 * camera.zoom);
+    paint_floor(canvas, camera, arena);
     for (const Mark& zone : view.zones) {
         canvas.disc(zone.from, zone.radius, zone.colour, zone.opacity);
         canvas.ring(zone.from, zone.radius, stroke, zone.colour, 0.7F);
     }
-    paint_lines(canvas, layers[View::dust]);
-    paint_walls(canvas, view);
-    for (const auto& layer : std::span{layers}.subspan(View::posed)) paint_lines(canvas, layer);
+    paint_lines(canvas, dust.strips[strip]);
+    paint_walls(canvas, camera, view);
+    for (const Layer& layer : view.posed) paint_lines(canvas, layer.strips[strip]);
+    paint_lines(canvas, view.shots.strips[strip]);
     for (const Mark& blast : view.blasts) {
         if (!canvas.touches(blast.from.y, blast.radius + stroke)) continue;
         canvas.ring(blast.from, blast.radius, stroke, blast.colour, blast.opacity);

@@ -18,37 +18,52 @@ struct Mark {
     float opacity;
 };
 
-/// What culling hands to drawing. It is a transient resource, so rewinding leaves the camera where
-/// it is.
+/// Lines, in the order drawn.
 ///
 /// The image is painted in strips, each small enough to stay in a core's cache, and each by one
 /// thread. A line is listed in every strip that it touches.
-struct View {
+struct Layer {
     static constexpr int strip_rows = 48;
     static constexpr int strip_count = Image::height / strip_rows;
-    /// The layers of lines, in the order drawn. Sprite::layer counts from `posed`.
-    enum Layer : std::size_t { dust, posed, shots = posed + 4, layer_count };
-    using Strip = std::array<std::vector<Mark>, layer_count>;
 
-    Camera camera;
-    std::vector<Mark> zones;
-    std::vector<Box> walls;
-    std::array<Strip, strip_count> strips;
-    std::vector<Mark> blasts;
+    std::array<std::vector<Mark>, strip_count> strips;
 
-    void add_line(std::size_t layer, const Mark& mark) {
+    void reserve(std::size_t marks) {
+        for (auto& strip : strips) strip.reserve(marks);
+    }
+    void clear() {
+        for (auto& strip : strips) strip.clear();
+    }
+    void add(const Mark& mark) {
         const auto strip_at = [](float y) {
             return static_cast<std::size_t>(whole(y * (1.0F / strip_rows), 0, strip_count - 1));
         };
         const float reach = mark.radius + 1.5F;
         const std::size_t last = strip_at(std::max(mark.from.y, mark.to.y) + reach);
         for (std::size_t i = strip_at(std::min(mark.from.y, mark.to.y) - reach); i <= last; ++i) {
-            strips[i][layer].push_back(mark);
+            strips[i].push_back(mark);
         }
     }
 };
 
-/// Paints one strip of the view.
-void paint(Image& image, std::size_t strip, const View& view, Vec2 arena);
+// What culling hands to drawing is in two resources, so that two systems can write at once. Both
+// are transient, as is the Camera, so rewinding leaves the camera where it is.
+
+/// The loose bodies in view.
+struct Dust : Layer {};
+
+/// All else in view.
+struct View {
+    std::vector<Mark> zones;
+    std::vector<Box> walls;
+    /// By Sprite::layer.
+    std::array<Layer, 4> posed;
+    Layer shots;
+    std::vector<Mark> blasts;
+};
+
+/// Paints one strip of the image.
+void paint(Image& image, std::size_t strip, const Camera& camera, const Dust& dust,
+           const View& view, Vec2 arena);
 
 }  // namespace swarm

@@ -1,5 +1,9 @@
 #include "physics/contacts.hpp"
 
+#include <hwy/cache_control.h>
+
+#include "kernels.hpp"
+
 namespace swarm {
 namespace {
 
@@ -24,45 +28,56 @@ void bounce_apart(Disc& a, Disc& b) {
     b.velocity += impulse * b.inverse_mass;
 }
 
-// Collides each disc of a row with those after it `along` the row, and with those one row `down`.
-void collide_row(Grid<Disc>& grid, int row, bool along, bool down) {
-    const std::uint32_t row_end = grid.row_end(row);
-    const std::uint32_t next_end = down ? grid.row_end(row + 1) : 0;
-    // Looping over discs, not cells, spares a hard-to-predict branch for each empty cell.
-    for (std::uint32_t i = grid.start(row, 0); i < row_end; ++i) {
-        Disc& disc = grid.ranked(i);
-        // Earlier contacts may have nudged it, and it looks around where it is now.
-        const int column = grid.column_of(disc.position.x);
-        const int right = column + 2;
-        const bool at_edge = right >= grid.columns();
-        const auto against = [&](std::uint32_t first, std::uint32_t end) {
-            for (std::uint32_t j = first; j < end; ++j) collide(disc, grid.ranked(j));
-        };
-        if (along) against(i + 1, at_edge ? row_end : grid.start(row, right));
-        if (down)
-            against(grid.start(row + 1, std::max(column - 1, 0)),
-                    at_edge ? next_end : grid.start(row + 1, right));
-    }
-}
-
 }  // namespace
 
 void collide(Disc& a, Disc& b) {
     if (square(b.position - a.position) < square(a.radius + b.radius)) bounce_apart(a, b);
 }
 
-void collide_band(Grid<Disc>& grid, std::size_t band) {
-    const int top = static_cast<int>(band) * Grid<Disc>::band_rows;
-    const int bottom = std::min(top + Grid<Disc>::band_rows, grid.rows());
-    for (int row = top; row < bottom; ++row) collide_row(grid, row, true, row + 1 < bottom);
+void Colliders::reserve(std::size_t discs, std::size_t batches) {
+    grid.reserve(discs, batches);
+    if (x_.size() >= discs + Circles::padding) return;
+    for (auto* list : {&x_, &y_, &radii_}) list->resize(discs + Circles::padding);
+    for (auto* list : {&filters_, &cells_}) list->resize(discs + Circles::padding);
 }
 
-void collide_seam(Grid<Disc>& grid, std::size_t band) {
-    const int below = (static_cast<int>(band) + 1) * Grid<Disc>::band_rows;
-    if (below >= grid.rows()) return;
-    const std::uint32_t end = grid.start(below, grid.columns());
-    for (std::uint32_t i = grid.start(below - 1, 0); i < end; ++i) hwy::Prefetch(&grid.ranked(i));
-    collide_row(grid, below - 1, false, true);
+void Colliders::collide_all(weft::Executor& executor) {
+    reserve(grid.size(), grid.batches());
+    grid.allot();
+    executor.for_each_index(grid.bands(), [&](std::size_t band) { sort(band); });
+
+    // A band's discs reach into the next band and no further. So all the even bands can run at
+    // once with no locks, and then all the odd ones.
+    for (const std::size_t odd : {0U, 1U}) {
+        executor.for_each_index((grid.bands() + 1 - odd) / 2,
+                                [&](std::size_t i) { collide_band(2 * i + odd); });
+    }
+}
+
+void Colliders::sort(std::size_t band) {
+    grid.sort(band);
+    const std::uint32_t end = grid.band_start(band + 1);
+    for (std::uint32_t rank = grid.band_start(band); rank < end; ++rank) {
+        hwy::Prefetch(&grid.ranked(std::min(rank + 24, end - 1)));
+        const Disc& disc = grid.ranked(rank);
+        x_[rank] = disc.position.x;
+        y_[rank] = disc.position.y;
+        radii_[rank] = disc.radius;
+        filters_[rank] = disc.group | std::uint32_t{disc.mask} << 16U;
+        cells_[rank] = grid.cell_of(rank);
+    }
+}
+
+void Colliders::collide_band(std::size_t band) {
+    const Circles circles{x_, y_, radii_, filters_, cells_, grid.cell_starts(), grid.stride()};
+    find_overlaps(circles, grid.band_start(band), grid.band_start(band + 1),
+                  [this](std::span<const Overlap> overlaps) {
+                      for (const auto [a, b] : overlaps) {
+                          hwy::Prefetch(&grid.ranked(a));
+                          hwy::Prefetch(&grid.ranked(b));
+                      }
+                      for (const auto [a, b] : overlaps) collide(grid.ranked(a), grid.ranked(b));
+                  });
 }
 
 }  // namespace swarm

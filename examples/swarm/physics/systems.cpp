@@ -5,8 +5,8 @@
 
 #include "kernels.hpp"
 #include "physics/contacts.hpp"
+#include "physics/tile_map.hpp"
 #include "world/arena.hpp"
-#include "world/terrain.hpp"
 
 namespace swarm {
 namespace {
@@ -42,74 +42,16 @@ void move(FieldSpans<Position> position, FieldSpans<const Velocity> velocity, we
     integrate(position.y, velocity.y, time.delta);
 }
 
-// Collisions need bodies in order of place, so they work on a sorted copy.
-void fill_grid(const weft::Query<const Position, const Velocity, const Body>& bodies,
-               Res<Grid<Disc>> grid) {
-    grid->clear();
-    bodies.spans([&](FieldSpans<const Position> position, FieldSpans<const Velocity>,
-                     std::span<const Body>) {
-        for (std::size_t i = 0; i < position.size(); ++i) grid->count(vec_at(position, i));
-    });
-    grid->allot();
-    bodies.spans([&](std::span<const weft::Entity> entities, FieldSpans<const Position> position,
-                     FieldSpans<const Velocity> velocity, std::span<const Body> body) {
-        for (std::size_t i = 0; i < body.size(); ++i) {
-            grid->place({vec_at(position, i), vec_at(velocity, i), body[i].radius, 1 / body[i].mass,
-                         body[i].restitution, body[i].group, body[i].mask, entities[i]});
-        }
-    });
-}
-
-// All the work on a band is done in one go, while it is in the cache.
-void resolve_collisions(weft::Executor& executor, Grid<Disc>& grid, const TileMap& map) {
-    executor.for_each_index(grid.bands(), [&](std::size_t band) {
-        grid.sort(band);
-        for (Disc& disc : grid.in_band(band)) {
-            if (map.open(disc.position)) continue;
-            map.bounce(disc.position, disc.velocity, disc.radius, disc.restitution);
-        }
-        collide_band(grid, band);
-    });
-    executor.for_each_index(grid.bands(), [&](std::size_t band) { collide_seam(grid, band); });
-}
-
-void shock(FieldSpans<const Position> position, std::span<const Shockwave> waves,
-           Res<Grid<Disc>> grid) {
-    for (std::size_t i = 0; i < waves.size(); ++i) {
-        const Vec2 centre = vec_at(position, i);
-        grid->each_near(centre, waves[i].radius, [&](Disc& disc) {
-            const Vec2 away = disc.position - centre;
-            if (square(away) >= square(waves[i].radius)) return;
-            disc.velocity += direction(away) * (waves[i].push * std::min(disc.inverse_mass, 1.0F));
-        });
-    }
-}
-
-// No entity has come or gone since fill_grid(), so the query has the same order.
-void empty_grid(const weft::Query<Position, Velocity, const Body>& bodies,
-                Res<const Grid<Disc>> grid) {
-    std::size_t next = 0;
-    bodies.spans(
-        [&](FieldSpans<Position> position, FieldSpans<Velocity> velocity, std::span<const Body>) {
-            for (std::size_t i = 0; i < position.size(); ++i) {
-                const Disc& disc = grid->placed(next++);
-                set_vec(position, i, disc.position);
-                set_vec(velocity, i, disc.velocity);
-            }
-        });
-}
-
 void sense(std::span<const weft::Entity> entities, FieldSpans<const Position> position,
-           std::span<const Sensor> sensors, Res<const Grid<Disc>> grid,
+           std::span<const Sensor> sensors, Res<const Colliders> colliders,
            weft::Outbox<Contact> contacts) {
     for (std::size_t i = 0; i < sensors.size(); ++i) {
         const Vec2 centre = vec_at(position, i);
         const Sensor sensor = sensors[i];
-        grid->each_near(centre, sensor.radius + TileMap::max_radius, [&](const Disc& disc) {
-            if ((disc.group & sensor.mask) != 0 &&
-                square(disc.position - centre) < square(sensor.radius + disc.radius)) {
+        const float reach = sensor.radius + TileMap::max_radius;
+        colliders->each_near(centre, reach, sensor.mask, [&](const Disc& disc) {
+            if (square(disc.position - centre) < square(sensor.radius + disc.radius))
                 contacts.send(Contact{entities[i], disc.entity});
-            }
         });
     }
 }
@@ -119,13 +61,8 @@ void sense(std::span<const weft::Entity> entities, FieldSpans<const Position> po
 void add_physics(weft::Schedule& schedule, weft::Executor& executor) {
     using namespace weft::phase;
     schedule.spans(pre_physics, "drift", drift).parallel();
-    schedule.spans(physics, "move", move);
-    schedule.run(physics, "fill grid", fill_grid);
-    schedule.run(physics, "collide", [&executor](Res<Grid<Disc>> grid, Res<const Terrain> terrain) {
-        resolve_collisions(executor, *grid, terrain->map);
-    });
-    schedule.spans(physics, "shock", shock);
-    schedule.run(physics, "empty grid", empty_grid);
+    schedule.spans(physics, "move", move).parallel();
+    add_collisions(schedule, executor);
     schedule.spans(post_physics, "sense", sense).parallel();
 }
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -41,6 +44,22 @@ public:
     /// Whether the tile and all eight around it are free.
     [[nodiscard]] bool open(int column, int row) const { return at(column, row) == Kind::open; }
     [[nodiscard]] bool open(Vec2 point) const { return open(column_of(point.x), row_of(point.y)); }
+    /// Calls `visit(i)` for each point that is not open(). It may move that point.
+    template <class Visit>
+    void each_not_open(std::span<const float> x, std::span<const float> y, Visit visit) const {
+        // The first loop is vectorised, and the second has no branch to mispredict.
+        for (std::size_t first = 0; first < x.size(); first += 64) {
+            const std::size_t count = std::min<std::size_t>(64, x.size() - first);
+            std::array<std::uint32_t, 64> tiles;
+            for (std::size_t i = 0; i < count; ++i)
+                tiles[i] = index(column_of(x[first + i]), row_of(y[first + i]));
+            std::uint64_t bits = 0;
+            for (std::size_t i = count; i-- > 0;)
+                bits = 2 * bits + (kinds_[tiles[i]] != Kind::open ? 1 : 0);
+            for (; bits != 0; bits &= bits - 1)
+                visit(first + static_cast<std::size_t>(std::countr_zero(bits)));
+        }
+    }
 
     /// Whether no wall lies between two points, to within half a tile.
     [[nodiscard]] bool clear_line(Vec2 from, Vec2 to) const;
@@ -51,9 +70,8 @@ public:
 private:
     enum class Kind : std::uint8_t { open, beside_wall, solid };
 
-    [[nodiscard]] std::size_t index(int column, int row) const {
-        return static_cast<std::size_t>((row + 1) * (columns_ + 2)) +
-               static_cast<std::size_t>(column + 1);
+    [[nodiscard]] std::uint32_t index(int column, int row) const {
+        return static_cast<std::uint32_t>((row + 1) * (columns_ + 2) + column + 1);
     }
     [[nodiscard]] Kind at(int column, int row) const { return kinds_[index(column, row)]; }
     [[nodiscard]] Vec2 nearest_free(Vec2 point) const;

@@ -22,17 +22,12 @@ public:
           history_(world, std::clamp<std::size_t>(6'500'000 / (world.size() + 1), 2, 45)),
           latest_(now()) {
         history_.capture();
-    }
-
-    /// Fills the ring, calling `play` before each capture, and then undoes it all. That takes the
-    /// ring's memory now, rather than in the first seconds of the game.
-    template <class Play> void rehearse(Play play) {
-        for (std::size_t i = history_.size(); i < history_.capacity(); ++i) {
-            play();
-            history_.capture();
-        }
-        history_.rewind(history_.size() - 1);
-        latest_ = now();
+        // The first keyframe holds everything. The rest share with it what a drifting body never
+        // changes. Taking their memory now keeps that work out of the game's frames.
+        const std::size_t shared =
+            world.query<>().with<Body, Drift, Sprite>().without<Agent>().count() *
+            (sizeof(Body) + sizeof(Drift) + sizeof(Sprite));
+        history_.reserve(shared + (history_.bytes() - shared) * (history_.capacity() + 1));
     }
 
     /// Call this before each simulated frame.
