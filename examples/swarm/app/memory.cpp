@@ -1,5 +1,5 @@
 // Replaces the global operator new, so that the demo can report what its frames allocate. The
-// array and nothrow forms call these.
+// array forms call these. So should the nothrow forms, but a sanitizer's own do not.
 
 #include "app/memory.hpp"
 
@@ -15,7 +15,7 @@ namespace {
 
 std::atomic<std::uint64_t> allocations{0};
 
-void* allocate(std::size_t size, std::size_t alignment) {
+void* try_allocate(std::size_t size, std::size_t alignment) noexcept {
     allocations.fetch_add(1, std::memory_order_relaxed);
     size = std::max<std::size_t>(size, 1);
 #ifdef _WIN32
@@ -24,6 +24,11 @@ void* allocate(std::size_t size, std::size_t alignment) {
     void* memory = nullptr;
     if (posix_memalign(&memory, std::max(alignment, sizeof(void*)), size) != 0) memory = nullptr;
 #endif
+    return memory;
+}
+
+void* allocate(std::size_t size, std::size_t alignment) {
+    void* memory = try_allocate(size, alignment);
     if (memory == nullptr) throw std::bad_alloc{};
     return memory;
 }
@@ -80,6 +85,12 @@ void* operator new(std::size_t size) {
 }
 void* operator new(std::size_t size, std::align_val_t alignment) {
     return swarm::allocate(size, static_cast<std::size_t>(alignment));
+}
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+    return swarm::try_allocate(size, __STDCPP_DEFAULT_NEW_ALIGNMENT__);
+}
+void* operator new(std::size_t size, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+    return swarm::try_allocate(size, static_cast<std::size_t>(alignment));
 }
 void operator delete(void* memory) noexcept { swarm::release(memory); }
 void operator delete(void* memory, std::size_t) noexcept { swarm::release(memory); }

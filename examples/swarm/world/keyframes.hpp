@@ -22,12 +22,13 @@ public:
           history_(world, std::clamp<std::size_t>(6'500'000 / (world.size() + 1), 2, 45)),
           latest_(now()) {
         history_.capture();
-        // The first keyframe holds everything. The rest share with it what a drifting body never
-        // changes. Taking their memory now keeps that work out of the game's frames.
-        const std::size_t shared =
-            world.query<>().with<Body, Drift, Sprite>().without<Agent>().count() *
-            (sizeof(Body) + sizeof(Drift) + sizeof(Sprite));
-        history_.reserve(shared + (history_.bytes() - shared) * (history_.capacity() + 1));
+        // Taking the ring's memory now keeps that work out of the game's frames. The first keyframe
+        // holds everything. The others share what a drifting body never changes, and in the
+        // built-in arena over a quarter of the rest.
+        const auto drifting = world.query<>().with<Body, Drift, Sprite>().without<Agent>();
+        const std::size_t rest =
+            history_.bytes() - drifting.count() * (sizeof(Body) + sizeof(Drift) + sizeof(Sprite));
+        history_.reserve(history_.bytes() + rest / 4 * 3 * history_.capacity());
     }
 
     /// Call this before each simulated frame.
