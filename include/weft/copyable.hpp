@@ -1,13 +1,14 @@
 #pragma once
 
+#include <tuple>
 #include <type_traits>
 
 namespace weft {
 namespace detail {
 
 // The standard containers claim to be copyable whatever they hold, and then fail to compile. So
-// the search goes on into containers and the members of aggregates, to a depth that also ends it
-// for recursive types.
+// the search goes on into containers, tuples, variants and the members of aggregates, to a depth
+// that also ends it for recursive types.
 template <class T, int Depth> constexpr bool can_copy();
 
 /// Converts to any member's type; if `Picky`, only to those that can be copied.
@@ -15,9 +16,10 @@ template <int Depth, bool Picky> struct MemberProbe {
     template <class U>
         requires(can_copy<U, Picky ? Depth : -1>())
     operator U() const;  // NOLINT
+    // Not const, or a constructor that takes anything, as a variant's does, would be preferred.
     template <class U>
         requires(!can_copy<U, Picky ? Depth : -1>())
-    operator U() const = delete;
+    operator U() = delete;
 };
 
 template <class T, class... Probes>
@@ -33,6 +35,21 @@ template <class T, int Depth, int... Members> constexpr bool can_copy_members() 
     }
 }
 
+template <class T> inline constexpr bool is_tuple = false;
+template <class... Ts> inline constexpr bool is_tuple<std::tuple<Ts...>> = true;
+template <class A, class B> inline constexpr bool is_tuple<std::pair<A, B>> = true;
+
+/// For a tuple or a variant, whose template's arguments are its members.
+template <int Depth, template <class...> class List, class... Ts>
+constexpr bool can_copy_arguments(const List<Ts...>* /*list*/) {
+    return (can_copy<std::remove_cv_t<Ts>, Depth>() && ...);
+}
+template <class T>
+concept Variant = requires(const T* value) {
+    value->valueless_by_exception();
+    can_copy_arguments<-1>(value);
+};
+
 template <class T, int Depth> constexpr bool can_copy() {
     if constexpr (Depth < 0) {
         return true;
@@ -42,6 +59,8 @@ template <class T, int Depth> constexpr bool can_copy() {
         return true;
     } else if constexpr (requires { typename T::value_type; }) {
         return can_copy<std::remove_cv_t<typename T::value_type>, Depth - 1>();
+    } else if constexpr (is_tuple<T> || Variant<T>) {
+        return can_copy_arguments<Depth - 1>(static_cast<const T*>(nullptr));
     } else if constexpr (requires { typename T::second_type; }) {
         return can_copy<typename T::second_type, Depth - 1>();
     } else if constexpr (std::is_aggregate_v<T>) {

@@ -1,6 +1,7 @@
 #include <memory>
 #include <string>
 #include <tuple>
+#include <variant>
 
 #include "support/fixtures.hpp"
 
@@ -103,6 +104,21 @@ template <Layout layout> void expect_immovable_values_stay(World& world) {
 TEST_F(Values, MayBeImmovableAndLackADefaultConstructor) {
     expect_immovable_values_stay<Layout::paged>(world);
     expect_immovable_values_stay<Layout::sparse>(world);
+}
+
+TEST_F(Values, MayHideWhatCannotBeCopiedInAPairATupleOrAVariant) {
+    using Owners = std::vector<std::unique_ptr<int>>;
+    struct Plan {
+        std::variant<int, Owners> steps;
+    };
+    static_assert(!copyable<std::pair<Owners, int>> && !copyable<std::tuple<int, Owners>>);
+    struct Choice {
+        std::variant<int, std::string> choice;
+        std::optional<std::string> name;
+    };
+    static_assert(copyable<Choice>);
+    static_assert(copyable<std::tuple<int&, std::variant<int, std::string>>>);
+    EXPECT_ERROR(unsupported, world.instantiate(world.spawn(Prefab{}, Plan{Owners(2)})));
 }
 
 TEST_F(Values, ThatCannotBeOverwrittenCanStillBeSpawned) {
