@@ -48,8 +48,10 @@ WEFT_INLINE void set_bits(std::span<Block*> blocks, std::uint32_t w, Word bits) 
 }
 
 WEFT_NOINLINE Entity spawn_bare_slowly(Storage& storage) {
-    const Claim claim = claim_one(storage, Recipe{storage.heap}, storage.slots.bare(), nullptr);
-    return claim.count != 0 ? claim.entity : spawn(storage, {}, {.pool = &storage.slots.bare()});
+    Group& group = storage.slots.bare();
+    if (!group.open.empty()) storage.slots.last_bare_page = group.open.back();
+    const Claim claim = claim_one(storage, Recipe{storage.heap}, group, nullptr);
+    return claim.count != 0 ? claim.entity : spawn(storage, {}, {.pool = &group});
 }
 
 }  // namespace
@@ -69,13 +71,15 @@ Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** bl
     return {entity, slot, 1};
 }
 
-// Makes no call but its last, and so needs no stack frame.
+// Makes no call but its last, and so needs no stack frame. It guesses the page and checks that
+// aside, so that the addresses of its stores wait on few loads.
 Entity spawn_bare(Storage& storage) {
-    Group& group = storage.slots.bare();
-    if (WEFT_UNLIKELY((storage.gate | storage.life_hooks | storage.loops) != 0 ||
-                      group.open.empty()))
+    Vector<Page*>& open = storage.slots.bare().open;
+    Page* const guess = storage.slots.last_bare_page;
+    if (WEFT_UNLIKELY((storage.gate | storage.life_hooks | storage.loops) != 0 || open.empty() ||
+                      guess == nullptr || open.back()->number != guess->number))
         return spawn_bare_slowly(storage);
-    Page& page = *group.open.back();
+    Page& page = *guess;
     const std::uint32_t offset = Slots::lowest_free(page);
     const Entity entity = storage.entities.issue_quickly(page.number * page_slots + offset);
     if (WEFT_UNLIKELY(entity.generation() == 0)) return spawn_bare_slowly(storage);

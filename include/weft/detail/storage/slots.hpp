@@ -63,6 +63,11 @@ struct Slots : Pinned {
     }
     /// The offset of the lowest free slot, in a page that has one.
     static std::uint32_t lowest_free(Page& page) {
+        // A page that fills in order needs no search, and the stores that follow wait on fewer
+        // loads.
+        const std::uint32_t count = page.count;
+        if (page.first_open == count / 64 && page.taken[count / 64] == bit_of(count) - 1)
+            return count;
         while (page.taken[page.first_open] == all_bits) ++page.first_open;
         return page.first_open * 64 + lowest_bit(~page.taken[page.first_open]);
     }
@@ -107,6 +112,8 @@ struct Slots : Pinned {
     HashMap groups_by_hash;
     /// The data groups that have earned pages.
     std::uint32_t owning_groups = 0;
+    /// A guess at where the next entity without data is born. It has no bearing on behaviour.
+    Page* last_bare_page = nullptr;
     /// What changes are stamped with. A history ring advances it.
     std::uint64_t stamp = 1;
 
