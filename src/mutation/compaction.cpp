@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "mutation/relocation.hpp"
+#include "storage/slabs.hpp"
 
 namespace weft::detail {
 namespace {
@@ -225,6 +226,29 @@ private:
     Vector<Word>& movable_;
 };
 
+// Puts each group's blocks side by side. A loop over some groups then never strays into the others'
+// memory, nor does the processor's prefetcher.
+void pack_columns(State& state) {
+    Vector<std::uint32_t> order{state.heap};
+    order.reserve(state.slots.pages.size());
+    const auto rank = [&](std::uint32_t page) {
+        const Group* group = state.slots.pages[page]->group;
+        return std::pair{group != nullptr ? group->number : none, page};
+    };
+    for (Column* column : state.registry.columns) {
+        for (Column* part : {column, column->outgoing, column->incoming}) {
+            if (part == nullptr || part->slabs == nullptr) continue;
+            order.clear();
+            for (const Block* block : part->directory) {
+                if (block != nullptr) order.push_reserved(block->page);
+            }
+            std::sort(order.begin(), order.end(),
+                      [&](auto a, auto b) { return rank(a) < rank(b); });
+            pack_slabs(*part, {order.data(), order.size()});
+        }
+    }
+}
+
 }  // namespace
 
 std::size_t compact(Storage& storage, std::size_t budget) {
@@ -232,11 +256,7 @@ std::size_t compact(Storage& storage, std::size_t budget) {
     State& state = state_of(storage);
     const std::size_t moved = budget - Compactor{state, budget}.run();
     if (budget != ~std::size_t{0}) return moved;
-    for (Column* column : state.registry.columns) {
-        for (Column* part : {column, column->outgoing, column->incoming}) {
-            if (part != nullptr) part->trim();
-        }
-    }
+    pack_columns(state);
     return moved;
 }
 

@@ -5,6 +5,7 @@
 #include <weft/detail/storage/storage.hpp>
 
 #include "base/atomic.hpp"
+#include "storage/slabs.hpp"
 #include "storage/values.hpp"
 
 namespace weft::detail {
@@ -13,7 +14,7 @@ const Block no_block;
 
 Column::Column(Storage& world, const TypeInfo& value_type, Layout value_layout, Role column_role,
                bool starts_rare)
-    : directory(world.heap),
+    : Directory(world.heap),
       type(&value_type),
       values_start(static_cast<std::uint32_t>(values_offset(value_type.alignment))),
       layout(value_layout),
@@ -30,10 +31,7 @@ Column::Column(Storage& world, const TypeInfo& value_type, Layout value_layout, 
 
 Column::~Column() {
     Heap& heap = storage->heap;
-    for (Block* used : directory) {
-        if (used != nullptr) used->next_spare = std::exchange(spare, used);
-    }
-    trim();
+    free_slabs(*this);
     pool.release(heap, *type);
     heap.destroy(audience);
     heap.destroy(outgoing);
@@ -93,14 +91,8 @@ std::size_t Column::count() const {
 }
 
 std::size_t Column::bytes() const {
-    std::size_t blocks = block_count;
-    for (const Block* idle = spare; idle != nullptr; idle = idle->next_spare) ++blocks;
-    return sizeof *this + blocks * block_bytes() + directory.bytes() + pages.bytes() + few.bytes() +
+    return sizeof *this + slab_bytes(*this) + directory.bytes() + pages.bytes() + few.bytes() +
            cells.bytes() + later_edges.bytes() + pool.bytes();
-}
-
-std::size_t Column::block_bytes() const {
-    return is_paged() ? values_start + type->size * page_slots : sizeof(Block);
 }
 
 void Column::cover(std::uint32_t page) {
@@ -119,25 +111,10 @@ void Column::cover(std::uint32_t page) {
     first_page -= added;
 }
 
-void Column::add_spare() {
-    void* memory = storage->heap.allocate(block_bytes(), block_alignment(type->alignment));
-    auto* fresh = ::new (memory) Block;
-    fresh->column = this;
-    fresh->next_spare = std::exchange(spare, fresh);
-}
-
-void Column::trim() noexcept {
-    recent = const_cast<Block*>(&no_block);
-    while (spare != nullptr) {
-        storage->heap.deallocate(std::exchange(spare, spare->next_spare), block_bytes(),
-                                 block_alignment(type->alignment));
-    }
-}
-
 void Column::prepare_block(std::uint32_t page, std::size_t room) {
     if (block(page) != nullptr) return;
     cover(page);
-    if (spare == nullptr) add_spare();
+    if (spare == nullptr) add_slab(*this);
     Vector<Block*>& listed = storage->slots.pages[page]->blocks;
     listed.reserve(listed.size() + room);
 }
@@ -171,7 +148,7 @@ void Column::close_block(Block& block) noexcept {
 }
 
 Block& Column::borrow_block() {
-    if (spare == nullptr) add_spare();
+    if (spare == nullptr) add_slab(*this);
     return *std::exchange(spare, spare->next_spare);
 }
 
@@ -222,7 +199,7 @@ void Column::reserve(std::size_t holders) {
     const std::size_t wanted = is_paged() ? std::min(anywhere, holders / page_slots + 2) : anywhere;
     std::size_t have = 0;
     for (const Block* idle = spare; idle != nullptr; idle = idle->next_spare) ++have;
-    for (; have < wanted; ++have) add_spare();
+    while (have < wanted) have += add_slab(*this, wanted - have);
 }
 
 void Column::make_room(Slot slot, std::size_t room) {

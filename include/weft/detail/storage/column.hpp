@@ -7,7 +7,7 @@
 // entities start rare; the other types never are, which the inline paths rely on.
 
 #include <weft/detail/base/hash_map.hpp>
-#include <weft/detail/storage/page.hpp>
+#include <weft/detail/storage/directory.hpp>
 #include <weft/detail/storage/type_info.hpp>
 #include <weft/detail/storage/value_pool.hpp>
 #include <weft/options.hpp>
@@ -71,7 +71,7 @@ enum class Role : std::uint8_t {
     marker,    ///< The entities that have a column of their own.
 };
 
-struct Column : Pinned {
+struct Column : Directory, Pinned {
     struct RareEntry {
         Slot slot;
         std::uint32_t holding;
@@ -83,11 +83,6 @@ struct Column : Pinned {
     /// Frees the memory. The values must have been destroyed.
     ~Column();
 
-    /// The block of a page, or null. Accepts any number.
-    [[nodiscard]] WEFT_INLINE Block* block(std::uint32_t page) const {
-        const std::uint32_t at = page - first_page;
-        return at < directory.size() ? directory[at] : nullptr;
-    }
     /// As block(), for a change. Changes come in runs within a page, and this spares them a load on
     /// which the address of their stores would depend.
     WEFT_INLINE Block* block_to_change(std::uint32_t page) {
@@ -152,8 +147,6 @@ struct Column : Pinned {
     void reserve(std::size_t holders);
     /// Turns a rare column dense.
     void promote();
-    /// Frees the recycled blocks.
-    void trim() noexcept;
 
     Audience& open_audience();
     /// Call after changing the audience, or Storage::stamping.
@@ -169,8 +162,6 @@ struct Column : Pinned {
     }
 
     // The inline paths read these.
-    Vector<Block*> directory;
-    std::uint32_t first_page = 0;
     std::uint32_t hooks = 0;
     /// The block last changed, or else one of no page.
     Block* recent = const_cast<Block*>(&no_block);
@@ -199,6 +190,8 @@ struct Column : Pinned {
     /// The changes under way that refer to this column.
     std::uint32_t pins = 0;
     Block* spare = nullptr;
+    /// The first block of the newest slab.
+    Block* slabs = nullptr;
     Vector<RareEntry> few;
     /// From slot to sparse value.
     HashMap cells;
@@ -214,9 +207,7 @@ struct Column : Pinned {
 private:
     [[nodiscard]] std::size_t rare_position(Slot slot) const;
     [[nodiscard]] const RareEntry* find_rare(Slot slot) const;
-    [[nodiscard]] std::size_t block_bytes() const;
     void cover(std::uint32_t page);
-    void add_spare();
     /// `room` counts the entries wanted in the lists that columns share.
     void make_room(Slot slot, std::size_t room);
     void prepare_block(std::uint32_t page, std::size_t room);

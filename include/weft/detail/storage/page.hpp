@@ -26,7 +26,7 @@ constexpr std::uint32_t offset_of(Slot slot) { return slot % page_slots; }
 struct Column;
 struct Group;
 
-/// The values follow in the same allocation. A block exists while it has a bit set or is pinned.
+/// The values follow in the same memory. A block exists while it has a bit set or is pinned.
 struct Block {
     Word words[page_words]{};
     // Bit w is set exactly when words[w] != 0. Queries skip words on this evidence alone.
@@ -41,6 +41,9 @@ struct Block {
     /// Slots::stamp at the last change. Kept only while the column has Hook::stamped.
     std::uint64_t stamp = 0;
     Block* next_spare = nullptr;
+    /// In the first block of a slab: the column's previous slab, and how many blocks this one has.
+    Block* older_slab = nullptr;
+    std::uint32_t slab_size = 0;
 
     [[nodiscard]] bool has(std::uint32_t offset) const { return test_bit(words, offset); }
     void set(std::uint32_t offset) { set_word(offset / 64, bit_of(offset)); }
