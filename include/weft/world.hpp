@@ -137,7 +137,7 @@ public:
     /// The entity's T; for several types, a tuple of references. An error if one is absent.
     template <class T, class... Others> WEFT_INLINE decltype(auto) get(Entity entity) const {
         if constexpr (sizeof...(Others) == 0) {
-            return required(find<T>(entity), *storage_, "get", entity, detail::key_for<T>);
+            return detail::get_component<std::remove_cv_t<T>>(*storage_, "get", entity);
         } else {
             return std::tuple<const detail::ValueOf<T>&, const detail::ValueOf<Others>&...>{
                 get<T>(entity), get<Others>(entity)...};

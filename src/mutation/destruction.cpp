@@ -241,7 +241,7 @@ WEFT_INLINE bool destroy_quickly(State& state, Slot slot, Entity entity) {
     page.handles[offset] = {};
     state.entities.retire(entity);
     state.slots.vacate(page, w, bit, 1);
-    state.changed();
+    state.changed_only(slot);
     return true;
 }
 

@@ -7,26 +7,22 @@
 
 namespace weft::detail {
 
-// Drops the newborn and the empty words, and cuts what is left into segments.
+// Drops the newborn and the empty words, and makes a batch of what is left.
 WEFT_INLINE bool Cursor::accept(const Page& candidate, std::uint32_t candidate_words) {
-    SegmentWriter writer{buffer_};
-    const bool has_newborn = candidate.last_born > pass.clock_;
-    for (const std::uint32_t w : SetBits{candidate_words}) {
-        if (WEFT_UNLIKELY(has_newborn)) {
+    if (WEFT_UNLIKELY(candidate.last_born > pass.clock_)) {
+        for (const std::uint32_t w : SetBits{candidate_words}) {
             for (const std::uint32_t bit : SetBits{mask[w]}) {
                 if (candidate.born_since(pass.clock_, w * 64 + bit)) mask[w] &= ~bit_of(bit);
             }
         }
-        const Word bits = mask[w];
-        if (bits == 0) {
-            candidate_words &= ~(1U << w);
-            continue;
-        }
-        writer.add_word(w, bits);
     }
     words = candidate_words;
-    segments = buffer_;
-    segment_count = writer.count();
+    if (candidate_words == 0xFFFFU) {
+        words &= ~PageBits<page_words>{mask}.words_equal(0);
+    } else {
+        for (const std::uint32_t w : SetBits{candidate_words})
+            words &= ~(std::uint32_t{mask[w] == 0} << w);
+    }
     page = words != 0 ? &candidate : nullptr;
     page_number = candidate.number;
     return words != 0;
@@ -74,19 +70,6 @@ WEFT_INLINE bool Cursor::next_by_slot() {
         if (WEFT_UNLIKELY(late != nullptr)) {
             for (const std::uint32_t w : SetBits{candidates}) mask[w] &= ~late->words(number)[w];
         }
-        if (candidates == 0xFFFFU && candidate.last_born <= pass.clock_) {
-            Word common = all_bits;
-            for (const Word bits : mask) common &= bits;
-            if (common == all_bits) {
-                page = &candidate;
-                words = candidates;
-                page_number = number;
-                buffer_[0] = {0, page_slots, 0};
-                segments = buffer_;
-                segment_count = 1;
-                return true;
-            }
-        }
         if (accept(candidate, candidates)) return true;
     }
 }
@@ -127,14 +110,23 @@ bool Cursor::next() {
     return false;
 }
 
+const Segment* Cursor::next_as_segments() {
+    if (!next()) return nullptr;
+    SegmentWriter writer{segments_, page_number};
+    writer.add_words(mask, words,
+                     words == 0xFFFFU ? PageBits<page_words>{mask}.words_equal(all_bits) : 0);
+    *writer.end() = no_segment;
+    return segments_;
+}
+
 void Cursor::stop_after(std::uint32_t offset) noexcept {
     const std::uint32_t w = offset / 64;
-    const Slot slot = page->number * page_slots + offset;
+    const Slot slot = page_number * page_slots + offset;
     words &= (2U << w) - 1;
     if ((words >> w & 1U) != 0) mask[w] &= bits_through(offset);
-    ahead_next_ = ahead_count_;
     reach_ = 1;
     wary_ = true;
+    done_ = false;
     if (by_rank_) {
         entry_ = batch_entry_;
         while (pass.order_->entries[entry_].first != slot / 64 * 64) ++entry_;
@@ -144,6 +136,25 @@ void Cursor::stop_after(std::uint32_t offset) noexcept {
     }
     finish_batch();
     page = nullptr;
+}
+
+const Segment* Cursor::go_on_after(const Segment& segment, std::size_t offset,
+                                   Version seen) noexcept {
+    const Storage& storage = pass.storage;
+    if (storage.changing_slot != page_number * page_slots + offset ||
+        storage.changing_since > seen || pass.records_writes_ || pass.consumes_ ||
+        (pass.spec.flags.has_parent_term && !pass.defers_parents_)) {
+        stop_after(static_cast<std::uint32_t>(offset));
+        return &no_segment;
+    }
+    Segment& rest = segments_[&segment - segments_];
+    if (offset + 1 == rest.end) return &rest + 1;
+    if (rest.bits != 0) {
+        rest.bits &= ~bits_through(offset);
+    } else {
+        rest.begin = static_cast<std::uint16_t>(offset + 1);
+    }
+    return &rest;
 }
 
 void Cursor::finish_batch() noexcept {

@@ -6,6 +6,7 @@
 
 #include "base/recycler.hpp"
 #include "query/order.hpp"
+#include "query/page_bits.hpp"
 #include "query/reader.hpp"
 #include "relations/graph.hpp"
 
@@ -54,25 +55,17 @@ void refine(const QuerySpec& spec, const Page& page, std::uint32_t words, Word* 
 template <std::uint32_t Count>
 WEFT_INLINE std::uint32_t match(const QuerySpec& spec, const Page& page, std::uint32_t first,
                                 Word* mask, MatchRules rules) {
-    // Fixed-length loops over a local array, which stays in vector registers.
-    Word found[Count];
-    const auto keep = [&](const Word* words) {
-        for (std::uint32_t i = 0; i < Count; ++i) found[i] &= words[first + i];
-    };
-    const auto drop = [&](const Word* words) {
-        for (std::uint32_t i = 0; i < Count; ++i) found[i] &= ~words[first + i];
-    };
+    PageBits<Count> found{page.live + first};
     const auto drop_holders = [&](const Column& column) {
-        if (const Block* block = column.block(page.number)) drop(block->words);
+        if (const Block* block = column.block(page.number)) found.drop(block->words + first);
     };
-    for (std::uint32_t i = 0; i < Count; ++i) found[i] = page.live[first + i];
     std::uint32_t words = ((1U << Count) - 1) << first;
     for (const Term& term : spec.terms()) {
         if (term.op == Op::require && term.bits != nullptr) {
             const Block* block = term.bits->block(page.number);
             if (block == nullptr) return 0;
             words &= block->occupied;
-            keep(block->words);
+            found.keep(block->words + first);
         } else if (term.op == Op::exclude && term.exact) {
             drop_holders(*term.bits);
         }
@@ -82,9 +75,9 @@ WEFT_INLINE std::uint32_t match(const QuerySpec& spec, const Page& page, std::ui
         drop_holders(*registry.disabled);
     if (registry.prefab->block_count != 0 && !spec.flags.sees_prefabs) {
         drop_holders(*registry.prefab);
-        drop(page.in_prefab);
+        found.drop(page.in_prefab + first);
     }
-    for (std::uint32_t i = 0; i < Count; ++i) mask[first + i] = found[i];
+    found.store(mask + first);
     if (spec.flags.refines || (spec.flags.has_parent_term && !rules.defer_parents)) {
         refine(spec, page, words, mask, rules);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/atomic.hpp"
+#include "base/prefetch.hpp"
 #include "query/matcher.hpp"
 
 namespace weft::detail {
@@ -15,20 +16,38 @@ const Column* candidates_of(const Key& key) {
 
 // A few changes lie far apart, and each would otherwise wait in turn for its page to reach the
 // cache.
-void prefetch_pages([[maybe_unused]] const Storage& storage,
-                    [[maybe_unused]] const Marks& changes) {
-#if defined(__GNUC__)
+void prefetch_pages(const Storage& storage, const Marks& changes) {
     constexpr std::size_t most_pages = 256;
     if (changes.page_count() > most_pages) return;
     for (auto number = changes.next_page(0); number != none;
          number = changes.next_page(number + 1)) {
         const Page* page = storage.slots.pages[number];
-        __builtin_prefetch(&page->live[0]);
-        __builtin_prefetch(&page->live[page_words - 1]);
-        __builtin_prefetch(&page->number);
-        __builtin_prefetch(&page->last_born);
+        prefetch(&page->live[0]);
+        prefetch(&page->live[page_words - 1]);
+        prefetch(&page->number);
+        prefetch(&page->last_born);
     }
-#endif
+}
+
+// Checks the parents a word at a time, to spare the loop a test for each child. It gives up if they
+// fill more than about `words`, the size of the pass itself.
+bool all_parents_hold(const QuerySpec& spec, std::size_t words) {
+    for (const Term& term : spec.terms()) {
+        if (term.test != Test::parent_holds) continue;
+        const Column* parents = term.bits->owner->incoming;
+        const Column* column = column_of(spec.storage(), term);
+        if (column == nullptr || parents->rare || parents->block_count > words / 8) return false;
+        for (auto page = parents->next_page(0); page != none; page = parents->next_page(page + 1)) {
+            const Block* holders = column->block(page);
+            if (holders == nullptr) return false;
+            const Word* wanted = parents->block(page)->words;
+            Word lacking = 0;
+            for (std::uint32_t w = 0; w < page_words; ++w)
+                lacking |= wanted[w] & ~holders->words[w];
+            if (lacking != 0) return false;
+        }
+    }
+    return true;
 }
 
 }  // namespace
@@ -37,6 +56,7 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
     : spec(query),
       storage(query.storage()),
       clock_(storage.birth_clock),
+      version_(storage.version),
       whole_pages_((purpose & Purpose::whole_pages) != 0) {
     const bool visits = (purpose & Purpose::visit) != 0;
     if (visits && spec.flags.parents_first && (purpose & Purpose::any_order) == 0)
@@ -56,7 +76,8 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
         }
     }
     defers_parents_ = (purpose & Purpose::defer_parents) != 0 && !records_writes_;
-    choose_lead();
+    const std::size_t words = choose_lead();
+    parents_hold_ = visits && spec.flags.has_parent_term && all_parents_hold(spec, words);
     if (lead_ == Lead::changes) prefetch_pages(storage, lead_term_->reader->taken);
     atomic_add(storage.loops, 1U);
 }
@@ -71,7 +92,7 @@ Pass::~Pass() {
 }
 
 // The choice affects speed alone: a cursor always gives the next slot that matches.
-void Pass::choose_lead() {
+std::size_t Pass::choose_lead() {
     // Costs are counted in words to look at.
     std::size_t least = storage.slots.pages.size() * page_words + 1;
     for (const Term& term : spec.terms()) {
@@ -100,6 +121,7 @@ void Pass::choose_lead() {
             offer(Lead::sources, source_count_ / page_words);
         }
     }
+    return least;
 }
 
 // Lists the sources of the term's target, unless they are too many.

@@ -27,21 +27,29 @@ RunCursor::~RunCursor() {
 }
 
 bool RunCursor::next() {
-    while (cursor.page != nullptr && segment_ < cursor.segment_count &&
-           cursor.segments[segment_].end <= end)
-        ++segment_;
-    if (cursor.page == nullptr || segment_ == cursor.segment_count) {
-        segment_ = end = 0;
-        if (!cursor.next()) return false;
+    while (segment_->page == cursor.page_number && segment_->end <= end) ++segment_;
+    if (segment_->page == none) {
+        end = 0;
+        const Segment* first = cursor.next_segments();
+        if (first == nullptr) return false;
+        segment_ = first;
     }
-    const Segment& segment = cursor.segments[segment_];
-    begin = std::max(segment.begin, end);
-    if (segment.bits != 0) begin = segment.begin + lowest_bit(segment.bits & bits_from(begin));
-    end = segment.end == page_slots && segment.bits == 0
-              ? page_slots
-              : run_end(begin, page_slots, [&](std::uint32_t w) {
-                    return (cursor.words >> w & 1U) != 0 ? cursor.mask[w] : 0;
-                });
+    if (segment_->page != cursor.page_number) end = 0;
+    cursor.enter(*segment_);
+    begin = std::max<std::uint32_t>(segment_->begin, end);
+    if (segment_->bits != 0)
+        begin = segment_->begin + lowest_bit(segment_->bits & bits_from(begin));
+    // A run that reaches a segment's end may go on in the next.
+    end = begin;
+    for (const Segment* part = segment_; part->page == cursor.page_number && part->begin <= end;
+         ++part) {
+        if (part->bits == 0) {
+            end = part->end;
+        } else {
+            end += trailing_ones(part->bits >> (end - part->begin));
+            if (end != part->begin + 64U) break;
+        }
+    }
     for (const Term& term : cursor.pass.spec.terms()) {
         if (term.access != Access::none &&
             (!term.exact || term.op == Op::optional || term.key.pair))

@@ -16,10 +16,10 @@ bool query_contains(const QuerySpec& spec, Entity entity) {
 std::size_t query_count(const QuerySpec& spec) {
     Pass pass{spec, Purpose::inspect};
     std::size_t count = 0;
-    for (Cursor cursor{pass}; cursor.next();) {
-        for (const Segment& segment : std::span{cursor.segments, cursor.segment_count}) {
-            count += segment.bits != 0 ? count_bits(segment.bits) : segment.end - segment.begin;
-        }
+    for (Cursor cursor{pass}; const Segment* segment = cursor.next_segments();) {
+        for (; segment->page != none; ++segment)
+            count += segment->bits != 0 ? count_bits(segment->bits)
+                                        : std::uint32_t{segment->end} - segment->begin;
     }
     return count;
 }
@@ -50,13 +50,13 @@ QueryStats query_stats(const QuerySpec& spec) {
 void query_collect(const QuerySpec& spec, std::vector<Entity>& out) {
     Pass pass{spec, Purpose::visit};
     out.clear();
-    for (Cursor cursor{pass}; cursor.next();) {
-        const Entity* handles = cursor.page->handles;
-        for (const Segment& segment : std::span{cursor.segments, cursor.segment_count}) {
-            if (segment.bits == 0)
-                out.insert(out.end(), handles + segment.begin, handles + segment.end);
-            for (const std::uint32_t bit : SetBits{segment.bits})
-                out.push_back(handles[segment.begin + bit]);
+    for (Cursor cursor{pass}; const Segment* segment = cursor.next_segments();) {
+        for (; segment->page != none; ++segment) {
+            const Entity* handles = pass.storage.slots.pages[segment->page]->handles;
+            if (segment->bits == 0)
+                out.insert(out.end(), handles + segment->begin, handles + segment->end);
+            for (const std::uint32_t bit : SetBits{segment->bits})
+                out.push_back(handles[segment->begin + bit]);
         }
     }
 }

@@ -112,6 +112,27 @@ TEST_F(Hierarchy, MatchesAParentTermOnlyWhereTheParentHasTheValue) {
     EXPECT_EQ(total, 3);
 }
 
+TEST_F(Hierarchy, NoticesAParentLosingItsValueDuringTheLoop) {
+    for (const Loop loop : {Loop::each, Loop::range_for}) {
+        restart({});
+        Entities chain(5);
+        world.spawn_n(std::span{chain}, Health{});
+        for (std::size_t i = 1; i < chain.size(); ++i) world.add<ChildOf>(chain[i], chain[i - 1]);
+        Entities seen;
+        const auto visit = [&](Entity e, Parent<const Health> /*up*/) {
+            seen.push_back(e);
+            world.remove<Health>(e);
+        };
+        auto query = world.query<Parent<const Health>>();
+        if (loop == Loop::each) {
+            query.each(visit);
+        } else {
+            for (auto [e, up] : query) visit(e, up);
+        }
+        EXPECT_EQ(seen, (Entities{chain[1], chain[3]}));
+    }
+}
+
 TEST_F(Hierarchy, MayChangeDuringAParentsFirstLoop) {
     const Entity root = world.spawn();
     const Entities e{spawn_child(root), spawn_child(root), spawn_child(root)};

@@ -1,20 +1,24 @@
 #pragma once
 
-// A cursor hands out a pass's matches in batches, each within one page. A batch is right until the
-// world's structure changes. The loop watches Storage::version for that, and then calls
-// stop_after(), so that the next batch is matched afresh from the following slot.
+// A cursor hands out a pass's matches in batches. A batch is right until the
+// world's structure changes. The loop watches Storage::version for that, and then
+// ends the batch, so that the next is matched afresh from the following slot.
 
 #include <weft/detail/query/pass.hpp>
 
 namespace weft::detail {
 
-/// Neighbouring matches from `begin` up to `end`; or, if `bits` is not zero, those of the word that
-/// starts at `begin`.
+/// Neighbouring matches in a page, from offset `begin` up to `end`; or, if `bits` is not zero,
+/// those of the word that starts at `begin`.
 struct Segment {
-    std::uint32_t begin;
-    std::uint32_t end;
+    /// `none` ends a list.
+    std::uint32_t page;
+    std::uint16_t begin;
+    std::uint16_t end;
     Word bits;
 };
+
+inline constexpr Segment no_segment{none, 0, 0, 0};
 
 class Cursor : Pinned {
 public:
@@ -29,50 +33,39 @@ public:
         if (page != nullptr && pass.records_writes_) record_writes();
     }
 
-    /// Finishes the batch and finds the next. False, for good, at the end.
+    /// Finishes the batch and finds the next, in one page, as `mask`. False, for good, at the end.
     bool next();
-    /// As next(), for a loop that reads only `segments`. Where a query needs nothing but bits, it
-    /// matches many pages in one go, so that their cache misses overlap.
-    WEFT_INLINE bool next_segments() {
-        if (ahead_next_ == ahead_count_) return look_ahead();
-        take_ahead();
-        return true;
+    /// As next(), but gives the batch as a list of segments, or null. Where a query needs nothing
+    /// but bits, the list spans many pages, so that their cache misses overlap.
+    WEFT_INLINE const Segment* next_segments() { return done_ ? nullptr : find_segments(); }
+    /// Turns to the page of a segment.
+    WEFT_INLINE void enter(const Segment& segment) {
+        page_number = segment.page;
+        page = pass.storage.slots.pages[segment.page];
     }
-    /// Ends the batch with the match at this offset.
+    /// Ends the batch with the match at this offset of the page.
     void stop_after(std::uint32_t offset) noexcept;
+    /// For when visiting a segment's match at `offset` has changed the structure since `seen`.
+    /// Returns the segments that are still right: the rest of the batch if only that entity
+    /// changed, and otherwise none.
+    const Segment* go_on_after(const Segment& segment, std::size_t offset, Version seen) noexcept;
 
-    /// The batch's matches.
+    /// The matches that next() found.
     alignas(64) Word mask[page_words];
-    /// The same matches, in order.
-    const Segment* segments = buffer_;
     Pass& pass;
-    /// Null before the first batch and after the last.
+    /// The page in hand. Null before the first batch, and once next() has found no more.
     const Page* page = nullptr;
     /// That page's number.
     std::uint32_t page_number = 0;
     /// A bit for each word of `mask` that has a match. The other words mean nothing.
     std::uint32_t words = 0;
-    std::uint32_t segment_count = 0;
 
 private:
-    /// A batch that has been matched and not yet given out.
-    struct Ahead {
-        const Page* page;
-        std::uint32_t number;
-        std::uint16_t first_segment;
-        std::uint16_t segment_count;
-    };
-    static constexpr std::uint32_t ahead_limit = 32;
-    static constexpr std::uint32_t buffer_size = 8 * page_words;
+    static constexpr std::uint32_t most_segments = 8 * page_words;
+    static constexpr std::uint32_t longest_reach = 64;
 
-    WEFT_INLINE void take_ahead() {
-        const Ahead& batch = ahead_[ahead_next_++];
-        page = batch.page;
-        page_number = batch.number;
-        segments = buffer_ + batch.first_segment;
-        segment_count = batch.segment_count;
-    }
-    bool look_ahead();
+    const Segment* find_segments();
+    const Segment* next_as_segments();
     bool next_by_slot();
     bool next_by_rank();
     bool accept(const Page& candidate, std::uint32_t candidate_words);
@@ -82,6 +75,9 @@ private:
     /// The first slot that has not been looked at.
     Slot position_ = 0;
     std::uint32_t end_page_ = none;
+    /// How many pages to match in one go. It starts again from one after a change, which wastes
+    /// them.
+    std::uint32_t reach_ = longest_reach;
     /// The batch was cut short, and the next probably will be, so matching a whole page is a waste.
     bool wary_ = false;
     bool done_ = false;
@@ -91,13 +87,7 @@ private:
     std::size_t entry_ = 0;
     /// The slots of that entry that are yet to be looked at.
     Word entry_bits_ = all_bits;
-    std::uint32_t ahead_next_ = 0;
-    std::uint32_t ahead_count_ = 0;
-    /// How many pages to match next time. It starts again from one after a change, which wastes
-    /// them.
-    std::uint32_t reach_ = ahead_limit;
-    Ahead ahead_[ahead_limit];
-    Segment buffer_[buffer_size];
+    Segment segments_[most_segments + 1];
 };
 
 /// Cuts a pass's matches into runs whose values are contiguous. Locks the structure.
@@ -121,7 +111,8 @@ private:
     void cut_for(const Term& term);
 
     StructureLock lock_;
-    std::uint32_t segment_ = 0;
+    /// The first segment that may have a match after the run.
+    const Segment* segment_ = &no_segment;
 };
 
 /// A match's value for a term: that of its first pair if the target is `any`. Null for a tag, or if

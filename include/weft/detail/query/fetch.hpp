@@ -46,8 +46,7 @@ WEFT_INLINE Block* block_for(const Cursor& cursor, const Term& term) {
 
 /// For a required term, whose block a batch proves to be there.
 WEFT_INLINE Block* required_block(const Cursor& cursor, const Term& term) {
-    const Column& column = *column_of(cursor.pass.storage, term);
-    return column.directory[cursor.page_number - column.first_page];
+    return column_of(cursor.pass.storage, term)->view().known_block(cursor.page_number);
 }
 
 template <class T> auto span_of(const RunCursor& run, const Term& term) {
@@ -157,14 +156,20 @@ template <class T> struct Fetch<Parent<T>> {
     Fetch() = default;
     WEFT_INLINE Fetch(const Cursor& cursor, const Term& term)
         : finder(cursor, term),
-          column(column_of(cursor.pass.storage, term)),
-          links(values_of<Outgoing>(term.bits->block(cursor.page_number))) {}
+          links(values_of<Outgoing>(term.bits->block(cursor.page_number))),
+          certain(cursor.pass.parents_hold()) {
+        const Column* column = column_of(cursor.pass.storage, term);
+        directory = column != nullptr ? column : &cursor.pass.storage.no_blocks;
+    }
     WEFT_INLINE bool admit(std::size_t i) {
         const Slot parent = links[i].target;
         if constexpr (is_paged<T>) {
-            Block* block = column != nullptr ? column->block(page_of(parent)) : nullptr;
-            if (WEFT_UNLIKELY(block == nullptr || !block->has(offset_of(parent)))) return false;
-            value = values_of<T>(block) + offset_of(parent);
+            const Directory::View blocks = directory->view();
+            if (!certain) {
+                const Block* block = blocks.block(page_of(parent));
+                if (WEFT_UNLIKELY(block == nullptr || !block->has(offset_of(parent)))) return false;
+            }
+            value = values_of<T>(blocks.known_block(page_of(parent))) + offset_of(parent);
             return true;
         } else {
             value = finder.find(parent);
@@ -180,8 +185,9 @@ template <class T> struct Fetch<Parent<T>> {
     }
 
     Finder<T> finder;
-    const Column* column = nullptr;
+    const Directory* directory = nullptr;
     const Outgoing* links = nullptr;
+    bool certain = false;
     Qualified<T>* value = nullptr;
 };
 

@@ -24,33 +24,40 @@ WEFT_INLINE void visit_one(Callback& callback, [[maybe_unused]] const Entity* ha
     }
 }
 
-/// Calls back for the cursor's batch. If `Watchful`, it stops at a structural change.
+/// Calls back for the segments in the cursor's page, and returns the one after them. If `Watchful`,
+/// it returns at a structural change, with the segment to go on from.
 template <bool Watchful, class Callback, class... Fetches>
-WEFT_INLINE void visit_batch(Cursor& cursor, Callback& callback, Fetches... fetches) {
+WEFT_INLINE const Segment* visit_page(Cursor& cursor, const Segment* segment, Callback& callback,
+                                      Fetches... fetches) {
     const Storage& storage = cursor.pass.storage;
     const Entity* const handles = cursor.page->handles;
     const Version seen = storage.version;
-    const Segment* const last = cursor.segments + cursor.segment_count;
-    for (const Segment* segment = cursor.segments; segment != last; ++segment) {
-        const std::size_t begin = segment->begin;
-        if (segment->bits == 0) {
-            // A counted loop over plain pointers is what the vectoriser recognises. The check folds
+    const std::uint32_t page = segment->page;
+    do {
+        std::size_t begin = segment->begin;
+        Word bits = segment->bits;
+        if (bits == 0) {
+            // A counted loop over plain pointers is what the vectoriser recognises. The remainder
+            // goes to the loop below, which saves further copies of the callback. The check folds
             // away when the callback provably leaves the version alone.
-            const std::size_t end = segment->end;
-            for (std::size_t i = begin; i < end; ++i) {
-                visit_one(callback, handles, i, fetches...);
+            const std::size_t length = segment->end - begin;
+            const std::size_t count = length / 8 * 8;
+            for (std::size_t i = 0; i < count; ++i) {
+                visit_one(callback, handles, begin + i, fetches...);
                 if (Watchful && WEFT_UNLIKELY(storage.version != seen))
-                    return cursor.stop_after(static_cast<std::uint32_t>(i));
+                    return cursor.go_on_after(*segment, begin + i, seen);
             }
-        } else {
-            for (Word bits = segment->bits; bits != 0; bits &= bits - 1) {
-                const std::size_t i = begin + lowest_bit(bits);
-                visit_one(callback, handles, i, fetches...);
-                if (Watchful && WEFT_UNLIKELY(storage.version != seen))
-                    return cursor.stop_after(static_cast<std::uint32_t>(i));
-            }
+            begin += count;
+            bits = bit_of(length % 8) - 1;
         }
-    }
+        for (; bits != 0; bits &= bits - 1) {
+            const std::size_t i = begin + lowest_bit(bits);
+            visit_one(callback, handles, i, fetches...);
+            if (Watchful && WEFT_UNLIKELY(storage.version != seen))
+                return cursor.go_on_after(*segment, i, seen);
+        }
+    } while ((++segment)->page == page);
+    return segment;
 }
 
 /// The Purpose of a pass that is given to Loops::each().
@@ -70,8 +77,13 @@ template <std::size_t... I, class... Terms> struct LoopsOver<std::index_sequence
     template <bool Watchful, class Callback>
     WEFT_INLINE static void each(Cursor& cursor, Callback& callback) {
         [[maybe_unused]] const Term* const terms = cursor.pass.spec.terms().data();
-        while (cursor.next_segments())
-            visit_batch<Watchful>(cursor, callback, Fetch<Terms>{cursor, terms[I]}...);
+        while (const Segment* segment = cursor.next_segments()) {
+            do {
+                cursor.enter(*segment);
+                segment = visit_page<Watchful>(cursor, segment, callback,
+                                               Fetch<Terms>{cursor, terms[I]}...);
+            } while (segment->page != none);
+        }
     }
 
     template <class Callback> static void spans(Cursor& cursor, Callback& callback) {
@@ -90,58 +102,71 @@ template <std::size_t... I, class... Terms> struct LoopsOver<std::index_sequence
             refill();
         }
         WEFT_INLINE ~Iterator() {
-            if (bits_ != 0) cursor_.stop_after(offset());
+            if (!ended_) cursor_.stop_after(static_cast<std::uint32_t>(offset_));
         }
 
         WEFT_INLINE std::tuple<Entity, typename Fetch<Terms>::Argument...> operator*() {
-            const std::size_t i = offset();
-            (static_cast<void>(std::get<I>(fetches_).admit(i)), ...);
-            return {cursor_.page->handles[i], std::get<I>(fetches_).get(i)...};
+            (static_cast<void>(std::get<I>(fetches_).admit(offset_)), ...);
+            return {handles_[offset_], std::get<I>(fetches_).get(offset_)...};
         }
         WEFT_INLINE Iterator& operator++() {
-            const Word rest = bits_ & (bits_ - 1);
-            if (WEFT_LIKELY(rest != 0 && pass_.storage.version == seen_)) {
-                bits_ = rest;
-            } else {
-                refill();
+            if (WEFT_UNLIKELY(*version_ != seen_)) {
+                segment_ = cursor_.go_on_after(segment_[-1], offset_, seen_);
+            } else if (WEFT_LIKELY(++offset_ < run_end_)) {
+                return *this;
+            } else if (bits_ != 0) {
+                take_bit();
+                return *this;
             }
+            refill();
             return *this;
         }
-        WEFT_INLINE bool operator==(End /*end*/) const { return bits_ == 0; }
+        WEFT_INLINE bool operator==(End /*end*/) const { return ended_; }
 
     private:
-        [[nodiscard]] WEFT_INLINE std::uint32_t offset() const {
-            return first_ + lowest_bit(bits_);
+        WEFT_INLINE void take_bit() {
+            offset_ = first_ + lowest_bit(bits_);
+            bits_ &= bits_ - 1;
         }
 
+        // Writes all that a step reads, changed or not. The compiler then knows it after the calls
+        // made here, and keeps it in registers.
         WEFT_INLINE void refill() {
-            if (bits_ != 0 && pass_.storage.version != seen_) {
-                cursor_.stop_after(offset());
-                words_ = 0;
+            if (segment_->page == none) segment_ = cursor_.next_segments();
+            if (segment_ == nullptr) {
+                ended_ = true;
+                return;
             }
-            if (words_ == 0) {
-                const bool more = cursor_.next();
-                bits_ = 0;
-                if (!more) return;
-                [[maybe_unused]] const Term* const terms = pass_.spec.terms().data();
-                fetches_ = {Fetch<Terms>{cursor_, terms[I]}...};
-                words_ = cursor_.words;
-                seen_ = pass_.storage.version;
-            }
-            first_ = lowest_bit(words_) * 64;
-            bits_ = cursor_.mask[first_ / 64];
-            words_ &= words_ - 1;
+            cursor_.enter(*segment_);
+            [[maybe_unused]] const Term* const terms = pass_.spec.terms().data();
+            fetches_ = {Fetch<Terms>{cursor_, terms[I]}...};
+            handles_ = cursor_.page->handles;
+            version_ = &pass_.storage.version;
+            seen_ = *version_;
+            ended_ = false;
+            const Segment& segment = *segment_++;
+            offset_ = first_ = segment.begin;
+            bits_ = segment.bits;
+            run_end_ = bits_ == 0 ? segment.end : 0;
+            if (bits_ != 0) take_bit();
         }
 
         Pass pass_;
         Cursor cursor_{pass_};
         std::tuple<Fetch<Terms>...> fetches_;
-        /// The matches of the current word, from the current one on.
-        Word bits_ = 0;
-        std::uint32_t first_ = 0;
-        /// The batch's later words.
-        std::uint32_t words_ = 0;
+        const Entity* handles_ = nullptr;
+        const Version* version_ = nullptr;
         Version seen_{};
+        /// The batch's later segments.
+        const Segment* segment_ = &no_segment;
+        /// The current match.
+        std::size_t offset_ = 0;
+        /// Where its run ends; or else 0, and the later matches of the word that starts at
+        /// `first_`.
+        std::size_t run_end_ = 0;
+        std::size_t first_ = 0;
+        Word bits_ = 0;
+        bool ended_ = false;
     };
 
 private:

@@ -32,6 +32,8 @@ public:
 
     /// Says that every match was visited, so that the change filters drop all they had pending.
     void complete() { completed_ = true; }
+    /// Whether every parent in the world is known to pass the query's Parent terms.
+    [[nodiscard]] bool parents_hold() const { return parents_hold_ && storage.version == version_; }
 
     const QuerySpec& spec;
     Storage& storage;
@@ -42,13 +44,15 @@ private:
     enum class Lead : std::uint8_t { pages, column, id, changes, sources };
     static constexpr std::uint32_t source_limit = 256;
 
-    void choose_lead();
+    /// Returns the number of words that the pass expects to look at.
+    std::size_t choose_lead();
     bool gather_sources(const Term& term);
     /// A slot from `from` on, before which nothing matches, or `none`. Sets `lone` if the next
     /// candidate after it probably lies in another word.
     Slot seek(Slot from, bool& lone);
 
     std::uint64_t clock_;
+    Version version_;
     Order* order_ = nullptr;
     Lead lead_ = Lead::pages;
     bool completed_ = false;
@@ -57,6 +61,7 @@ private:
     bool consumes_ = false;
     bool records_writes_ = false;
     bool defers_parents_ = false;
+    bool parents_hold_ = false;
     bool whole_pages_;
     const Term* lead_term_ = nullptr;
     std::uint32_t source_count_ = 0;

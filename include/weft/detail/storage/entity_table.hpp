@@ -32,8 +32,10 @@ struct EntityTable : Pinned {
     /// The entity's slot; or, if it is dead, some number from `slot_limit` up, which lies in no
     /// page.
     [[nodiscard]] WEFT_INLINE Slot locate(Entity entity) const {
+        // Read before the test, so that a compiler can lift it out of a loop.
+        const Record* const records = dense.data();
         if (WEFT_UNLIKELY(entity.index() >= dense.size())) return locate_far(entity);
-        const Record& found = dense[entity.index()];
+        const Record found = records[entity.index()];
         return WEFT_LIKELY(found.generation == entity.generation()) ? found.slot : none;
     }
     /// The entity's slot, or `none`.

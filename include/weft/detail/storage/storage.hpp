@@ -34,6 +34,10 @@ struct Storage : Pinned {
     template <class T> [[nodiscard]] WEFT_INLINE Column* glance() const {
         return types.glance<Column>(type_info<T>.key, type_hash<T>);
     }
+    /// T's blocks, or `no_blocks` where it takes more than TypeTable::peek() to find them.
+    template <class T> [[nodiscard]] WEFT_INLINE const Directory& peek() const {
+        return types.peek<Column>(type_info<T>.key, type_hash<T>, no_blocks);
+    }
     [[nodiscard]] Page& page(Slot slot) const { return *slots.pages[page_of(slot)]; }
     /// Null if no entity lives there.
     [[nodiscard]] Entity handle(Slot slot) const { return page(slot).handles[offset_of(slot)]; }
@@ -46,7 +50,18 @@ struct Storage : Pinned {
                (is_component_id(entity) && is_living_component(entity));
     }
     [[nodiscard]] bool locked() const { return gate >= gate_lock; }
-    WEFT_INLINE void changed() { version = Version{static_cast<std::uint64_t>(version) + 1}; }
+    WEFT_INLINE void changed() {
+        changing_slot = none;
+        version = Version{static_cast<std::uint64_t>(version) + 1};
+    }
+    /// For a quick path's change, which has no bearing on whether any other slot matches a query,
+    /// Parent terms aside. With the gate open, only a loop can be watching for it.
+    WEFT_INLINE void changed_only(Slot slot) {
+        if (WEFT_LIKELY(loops == 0)) return;
+        if (slot != changing_slot) changing_since = version;
+        changed();
+        changing_slot = slot;
+    }
 
     /// Calls `visit(Column&)` for each column that has the slot, the library's own included, in no
     /// useful order. The visitor must not change the world.
@@ -64,6 +79,9 @@ struct Storage : Pinned {
     mutable Heap heap;
     WorldOptions options;
     Version version{};
+    /// Every change after this version was to this one slot, unless that is `none`.
+    Version changing_since{};
+    Slot changing_slot = none;
     /// Not zero while the inline paths must not change structure: it counts the changes that are
     /// running user code, and holds a `gate_lock` for each lock. Readers add theirs atomically.
     mutable std::uint32_t gate = 0;
@@ -76,6 +94,7 @@ struct Storage : Pinned {
     /// Advances for each entity spawned during a loop.
     std::uint64_t birth_clock = 0;
     TypeTable types;
+    const Directory no_blocks{heap};
     EntityTable entities;
     /// Every Marks, so that they can grow with the pages and follow entities that move.
     Vector<Marks*> marks;

@@ -23,6 +23,16 @@ public:
         if (WEFT_LIKELY(second.key == &key)) return known<T>(second);
         return static_cast<T*>(search(key));
     }
+    /// As glance(), but gives `otherwise` also for a key that only the map has. It has no branch
+    /// and no call, so a compiler can lift it out of a loop.
+    template <class T, class Base>
+    [[nodiscard]] WEFT_INLINE const Base& peek(const TypeKey& key, std::uint64_t hash,
+                                               const Base& otherwise) const {
+        const Entry first = near_[hash % places];
+        const Entry second = near_[hash / places % places];
+        const Base* found = second.key == &key ? static_cast<T*>(second.value) : &otherwise;
+        return *(first.key == &key ? static_cast<T*>(first.value) : found);
+    }
     [[nodiscard]] void* find(const TypeKey& key) const { return glance<void>(key, key.hash); }
     /// Does the allocating for one insert().
     void prepare() { all_.reserve(all_.size() + 1); }

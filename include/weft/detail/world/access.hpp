@@ -17,24 +17,25 @@ struct Spot {
     Block* block;
     std::size_t offset;
 
-    WEFT_INLINE Spot(const Storage& storage, const Column& column, Entity entity) {
+    WEFT_INLINE Spot(const Storage& storage, Directory::View blocks, Entity entity) {
         const Slot slot = storage.entities.locate(entity);
-        block = column.block(page_of(slot));
+        block = blocks.block(page_of(slot));
         offset = offset_of(slot);
     }
     /// For a change, which no other thread may be reading beside.
     WEFT_INLINE Spot(Column& column, Slot slot)
         : block(column.block_to_change(page_of(slot))), offset(offset_of(slot)) {}
     [[nodiscard]] WEFT_INLINE bool held() const {
-        return block != nullptr && (word() & bit_of(offset)) != 0;
+        return WEFT_LIKELY(block != nullptr) && (word() >> (offset % 64) & 1U) != 0;
     }
     [[nodiscard]] WEFT_INLINE Word& word() const { return block->words[offset / 64]; }
 };
 
 template <class T> WEFT_INLINE bool has_component(const Storage& storage, Entity entity) {
     if constexpr (is_dense<T>) {
-        if (const Column* column = storage.glance<T>())
-            return Spot{storage, *column, entity}.held();
+        const Directory& blocks = storage.peek<T>();
+        if (Spot{storage, blocks.view(), entity}.held()) return true;
+        if (WEFT_LIKELY(&blocks != &storage.no_blocks)) return false;
     }
     return has_id(storage, entity, key_for<T>);
 }
@@ -49,10 +50,10 @@ template <class T> constexpr void check_reference() {
 template <class T> WEFT_INLINE ValueOf<T>* find_component(const Storage& storage, Entity entity) {
     check_reference<T>();
     if constexpr (is_paged<T>) {
-        if (const Column* column = storage.glance<T>()) {
-            const Spot spot{storage, *column, entity};
-            return WEFT_LIKELY(spot.held()) ? values_of<T>(spot.block) + spot.offset : nullptr;
-        }
+        const Directory& blocks = storage.peek<T>();
+        const Spot spot{storage, blocks.view(), entity};
+        if (WEFT_LIKELY(spot.held())) return values_of<T>(spot.block) + spot.offset;
+        if (WEFT_LIKELY(&blocks != &storage.no_blocks)) return nullptr;
     }
     return static_cast<ValueOf<T>*>(find_value(storage, entity, key_for<T>));
 }
@@ -62,6 +63,19 @@ WEFT_INLINE Value& required(Value* value, const Storage& storage, const char* op
                             Entity entity, const Key& key) {
     if (WEFT_UNLIKELY(value == nullptr)) fail_missing(storage, operation, entity, key);
     return *value;
+}
+
+/// As find_component(), where absence is a mistake and so need not be quick.
+template <class T>
+WEFT_INLINE ValueOf<T>& get_component(const Storage& storage, const char* operation,
+                                      Entity entity) {
+    check_reference<T>();
+    if constexpr (is_paged<T>) {
+        const Spot spot{storage, storage.peek<T>().view(), entity};
+        if (WEFT_LIKELY(spot.held())) return values_of<T>(spot.block)[spot.offset];
+    }
+    return required(static_cast<ValueOf<T>*>(find_value(storage, entity, key_for<T>)), storage,
+                    operation, entity, key_for<T>);
 }
 
 template <class T> WEFT_INLINE ValueOf<T>* find_for_writing(Storage& storage, Entity entity) {
@@ -76,15 +90,13 @@ template <class T> WEFT_INLINE ValueOf<T>* find_for_writing(Storage& storage, En
 
 template <class T> WEFT_INLINE ValueOf<T> read_component(const Storage& storage, Entity entity) {
     if constexpr (is_split<T>) {
-        if (const Column* column = storage.glance<T>()) {
-            const Spot spot{storage, *column, entity};
-            if (WEFT_LIKELY(spot.held())) return load_lanes<T>(spot.block, spot.offset);
-        }
+        const Spot spot{storage, storage.peek<T>().view(), entity};
+        if (WEFT_LIKELY(spot.held())) return load_lanes<T>(spot.block, spot.offset);
         T value{};
         read_value(storage, "read", entity, key_for<T>, &value);
         return value;
     } else {
-        return required(find_component<T>(storage, entity), storage, "read", entity, key_for<T>);
+        return get_component<T>(storage, "read", entity);
     }
 }
 
@@ -93,13 +105,14 @@ template <class T>
 WEFT_INLINE bool add_quickly(Storage& storage, Entity entity, const T& value, bool overwrite) {
     Column* column = storage.glance<T>();
     if (WEFT_UNLIKELY(column == nullptr || (column->hooks | storage.gate) != 0)) return false;
-    const Spot spot{*column, storage.entities.locate(entity)};
+    const Slot slot = storage.entities.locate(entity);
+    const Spot spot{*column, slot};
     if (WEFT_UNLIKELY(spot.block == nullptr)) return false;
     const Word before = spot.word();
     const Word after = before | bit_of(spot.offset);
     if (WEFT_LIKELY(after != before)) {
         spot.word() = after;
-        storage.changed();
+        storage.changed_only(slot);
         if (WEFT_UNLIKELY(before == 0)) spot.block->occupied |= 1U << (spot.offset / 64);
     } else if (!overwrite) {
         return false;
@@ -157,10 +170,11 @@ template <class T> WEFT_INLINE bool remove_component(Storage& storage, Entity en
     if constexpr (is_simple<T>) {
         Column* column = storage.glance<T>();
         if (WEFT_LIKELY(column != nullptr && (column->hooks | storage.gate) == 0)) {
-            const Spot spot{*column, storage.entities.locate(entity)};
+            const Slot slot = storage.entities.locate(entity);
+            const Spot spot{*column, slot};
             if (WEFT_LIKELY(spot.held())) {
                 const Word rest = spot.word() ^= bit_of(spot.offset);
-                storage.changed();
+                storage.changed_only(slot);
                 if (WEFT_UNLIKELY(rest == 0)) {
                     spot.block->occupied &= ~(1U << (spot.offset / 64));
                     column->close_block(*spot.block);

@@ -1,0 +1,141 @@
+// The quick way through a query that needs nothing but its columns' bits. It gives the same matches
+// as Cursor::next(), and leaves every other case to that.
+
+#include <algorithm>
+
+#include "base/atomic.hpp"
+#include "query/matcher.hpp"
+#include "query/page_bits.hpp"
+#include "query/segments.hpp"
+
+namespace weft::detail {
+namespace {
+
+// The columns besides the lead whose bits decide a match.
+class Sieve {
+public:
+    static constexpr std::size_t most_terms = 16;
+
+    WEFT_INLINE Sieve(const QuerySpec& spec, const Term& lead)
+        : pages_(spec.storage().slots.pages.data()) {
+        const Column** next = columns_;
+        for (const Term& term : spec.terms()) {
+            if (term.op == Op::require && &term != &lead) *next++ = term.bits;
+        }
+        required_end_ = next;
+        for (const Term& term : spec.terms()) {
+            if (term.op == Op::exclude) *next++ = term.bits;
+        }
+        const Storage& storage = spec.storage();
+        const Registry& registry = storage.registry;
+        hides_prefabs_ = registry.prefab->block_count != 0 && !spec.flags.sees_prefabs;
+        if (hides_prefabs_) *next++ = registry.prefab;
+        if (registry.disabled->block_count != 0 && !spec.flags.sees_disabled)
+            *next++ = registry.disabled;
+        excluded_end_ = next;
+        needs_live_ = atomic_read(storage.gate) % Storage::gate_lock != 0 ||
+                      storage.slots.components().page_count != 0;
+        hides_ = needs_live_ || excluded_end_ != required_end_;
+    }
+
+    // Writes the segments of a page's matches from `offset` on, and returns their end.
+    WEFT_INLINE Segment* cut(const Block& lead, std::uint32_t number, std::uint32_t offset,
+                             Segment* out) const {
+        SegmentWriter writer{out, number};
+        std::uint32_t words = lead.occupied;
+        Word mask[page_words];
+        // Small groups fill only the start of a page, and rare components one word of it.
+        if (words < 4 && offset == 0) {
+            sift<2>(lead, number, 0).store(mask);
+            writer.add_word(0, mask[0]);
+            writer.add_word(1, mask[1]);
+        } else if ((words & (words - 1)) == 0 && offset == 0) {
+            sift<1>(lead, number, lowest_bit(words)).store(mask);
+            writer.add_word(lowest_bit(words), mask[0]);
+        } else if (auto found = sift<page_words>(lead, number, 0); found.all_set()) {
+            writer.add_run(offset, page_slots);
+        } else {
+            found.store(mask);
+            std::uint32_t full = found.words_equal(all_bits);
+            if (WEFT_UNLIKELY(offset != 0)) {
+                words &= 0xFFFFU << (offset / 64);
+                full &= 0xFFFEU << (offset / 64);
+                mask[offset / 64] &= bits_from(offset);
+            }
+            writer.add_words(mask, words, full);
+        }
+        return writer.end();
+    }
+
+private:
+    // Matches `Count` words from word `first` on.
+    template <std::uint32_t Count>
+    [[nodiscard]] WEFT_INLINE PageBits<Count> sift(const Block& lead, std::uint32_t number,
+                                                   std::uint32_t first) const {
+        const auto words_of = [&](const Column& column) {
+            const Block* block = column.block(number);
+            return (block != nullptr ? block : &no_block)->words + first;
+        };
+        PageBits<Count> found{lead.words + first};
+        const Column* const* column = columns_;
+        for (; column != required_end_; ++column) found.keep(words_of(**column));
+        if (!hides_) return found;
+        for (; column != excluded_end_; ++column) found.drop(words_of(**column));
+        if (needs_live_) found.keep(pages_[number]->live + first);
+        if (hides_prefabs_) found.drop(pages_[number]->in_prefab + first);
+        return found;
+    }
+
+    Page* const* pages_;
+    const Column* const* required_end_;
+    const Column* const* excluded_end_;
+    // Whether a slot can have every required bit and yet not match; and two of the reasons.
+    bool hides_;
+    bool needs_live_;
+    bool hides_prefabs_;
+    // The required ones, and then the excluded ones, with room for Prefab and Disabled.
+    const Column* columns_[most_terms + 2];
+};
+
+}  // namespace
+
+const Segment* Cursor::find_segments() {
+    const QuerySpec& spec = pass.spec;
+    const bool plain =
+        pass.lead_ == Pass::Lead::column && !spec.flags.refines && !pass.records_writes_ &&
+        spec.terms().size() <= Sieve::most_terms &&
+        (!spec.flags.has_parent_term || pass.defers_parents_ || pass.parents_hold()) &&
+        (pass.order_ == nullptr || pass.order_->entries.empty());
+    if (!plain || wary_ || pass.storage.birth_clock != pass.clock_) return next_as_segments();
+
+    const Column& lead = *pass.lead_term_->bits;
+    const Directory::View blocks = lead.view();
+    const std::uint32_t end =
+        std::min(end_page_, blocks.first_page + static_cast<std::uint32_t>(blocks.size));
+    const Sieve sieve{spec, *pass.lead_term_};
+    std::uint32_t number = page_of(position_);
+    std::uint32_t offset = offset_of(position_);
+    Segment* out = segments_;
+    const Segment* const limit = segments_ + most_segments - page_words;
+    for (std::uint32_t left = reach_; number < end; ++number, offset = 0) {
+        const Block* block = blocks.block(number);
+        if (block == nullptr) {
+            number = std::min(end, next_bit(lead.pages.data(), lead.pages.size(), number)) - 1;
+            continue;
+        }
+        out = sieve.cut(*block, number, offset, out);
+        if (out != segments_ && (--left == 0 || out > limit)) {
+            ++number;
+            break;
+        }
+    }
+    *out = no_segment;
+    position_ = number * page_slots;
+    reach_ = std::min(reach_ * 2, longest_reach);
+    words = 0;
+    // Such a query has no change filter, and so nothing to complete.
+    done_ = number >= end;
+    return out != segments_ ? segments_ : nullptr;
+}
+
+}  // namespace weft::detail
