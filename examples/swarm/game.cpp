@@ -97,6 +97,7 @@ weft::Result Game::start(const Setup& setup) {
     world_.set_resource(Random{setup.seed});
     world_.set_resource(survey(world_));
     populate(world_, world_.resource<Terrain>().map);
+    place_attachments(world_);
     prepare();
     return result;
 }

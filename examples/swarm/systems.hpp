@@ -19,6 +19,8 @@ void add_behaviour(weft::Schedule& schedule);
 void add_combat(weft::Schedule& schedule);
 /// animation: turrets and what they carry.
 void add_animation(weft::Schedule& schedule);
+/// Poses every attachment at once, for a world that has not had its first frame.
+void place_attachments(weft::World& world);
 /// pre_render: listing what the camera sees.
 void add_culling(weft::Schedule& schedule);
 

@@ -69,6 +69,12 @@ TEST(Swarm, AgentsFightDieAndRespawnWithTheirAttachmentsInPlace) {
     ASSERT_NO_FATAL_FAILURE(start_skirmish(game));
     weft::World& world = game.world();
     world.component<Agent>().on_remove([&](weft::Entity) { ++deaths; });
+    const auto check_attachments = [&] {
+        for (const auto [part, pose, mount] : world.query<const Pose, const Mount>()) {
+            ASSERT_NEAR(length(pose.at - world.get<Pose>(world.parent(part)).at), mount.at.x, 0.01);
+        }
+    };
+    check_attachments();
     std::set<Action> actions;
     for (int frame = 0; frame < 60; ++frame) {
         game.frame({}, true);
@@ -79,9 +85,7 @@ TEST(Swarm, AgentsFightDieAndRespawnWithTheirAttachmentsInPlace) {
     EXPECT_EQ(world.query<>().with<Agent>().count(), 80U);
     EXPECT_EQ(world.query<>().with<Mount>().count(), 3 * 80U);
     EXPECT_TRUE(world.get<Beacon>(world.query<>().with<Beacon>().first()).owner);
-    for (const auto [part, pose, mount] : world.query<const Pose, const Mount>()) {
-        ASSERT_NEAR(length(pose.at - world.get<Pose>(world.parent(part)).at), mount.at.x, 0.01);
-    }
+    check_attachments();
     world.validate();
 }
 

@@ -38,6 +38,10 @@ void spread(Shockwave& wave, weft::Time time) { wave.radius += 70 * time.delta; 
 
 }  // namespace
 
+void place_attachments(weft::World& world) {
+    world.query<Pose, const Mount, weft::Parent<const Pose>>().parents_first().each(propagate);
+}
+
 void add_animation(weft::Schedule& schedule) {
     using weft::phase::animation;
     schedule.spans(weft::phase::post_physics, "pose agents", pose_agents);
