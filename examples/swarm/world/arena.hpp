@@ -27,6 +27,14 @@ struct Share {
 };
 WEFT_FIELDS(Share, weight);
 
+}  // namespace swarm
+
+// Instances lose their Share at birth. Placement ignores a sparse component, so they are still in
+// the right pages afterwards.
+template <> inline constexpr weft::Layout weft::layout_of<swarm::Share> = weft::Layout::sparse;
+
+namespace swarm {
+
 /// The resource that counts simulated frames.
 struct Clock {
     std::uint64_t frame = 0;
