@@ -17,11 +17,11 @@ void add_perception(weft::Schedule& schedule);
 void add_behaviour(weft::Schedule& schedule);
 /// gameplay: shots, wounds, beacons, death and respawning.
 void add_combat(weft::Schedule& schedule);
-/// animation: turrets and what they carry.
+/// animation and pre_render: turrets and what they carry.
 void add_animation(weft::Schedule& schedule);
 /// Poses every attachment at once, for a world that has not had its first frame.
 void place_attachments(weft::World& world);
-/// pre_render: listing what the camera sees.
+/// pre_render: listing what the camera sees. It comes after add_animation().
 void add_culling(weft::Schedule& schedule);
 
 }  // namespace swarm

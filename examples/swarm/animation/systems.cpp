@@ -47,8 +47,10 @@ void add_animation(weft::Schedule& schedule) {
     schedule.spans(weft::phase::post_physics, "pose agents", pose_agents);
     schedule.each(animation, "aim", aim).with<Turret>().parallel();
     schedule.each(animation, "spin", spin);
-    schedule.each(animation, "propagate", propagate).parents_first();
     schedule.each(animation, "spread", spread);
+    // Going parents first takes one thread, so this runs beside the culling of the dust. While the
+    // game is paused it writes the Poses that are already there.
+    schedule.each(weft::phase::pre_render, "propagate", propagate).parents_first();
 }
 
 }  // namespace swarm

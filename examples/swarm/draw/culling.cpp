@@ -114,8 +114,7 @@ void list_blasts(FieldSpans<const Position> position, std::span<const Shockwave>
 
 void add_culling(weft::Schedule& schedule) {
     using weft::phase::pre_render;
-    schedule.run(pre_render, "clear view", clear);
-    // The two long lists come first, which puts them in one wave.
+    schedule.run(weft::phase::input, "clear view", clear);
     schedule.spans(pre_render, "list dust", list_dust).with<Body>().without<Pose>();
     schedule.spans(pre_render, "list posed", list_posed);
     schedule.each(pre_render, "list walls", list_wall);
