@@ -154,6 +154,28 @@ TEST(Save, LoadsValuesThatCannotBeCopiedOrDefaulted) {
     }
 }
 
+TEST(Save, InTheMiddleOfACascadeKeepsWhatCanStillBeRead) {
+    World world = full();
+    int saves = 0;
+    const auto save_and_load = [&](Entity) {
+        World binary = blank();
+        World scene = blank();
+        ASSERT_TRUE(succeeds(weft::load(binary, saved(world))));
+        ASSERT_TRUE(succeeds(weft::load_json(scene, bytes_of(scene_of(world)))));
+        EXPECT_TRUE(alike(binary, scene));
+        EXPECT_EQ(weft::checksum(binary), weft::checksum(world));
+        ++saves;
+    };
+    const weft::ScopedConnection unlinked =
+        world.component<weft::ChildOf>().on_remove(save_and_load);
+    const weft::ScopedConnection dying = world.component<Health>().on_remove([&](Entity entity) {
+        world.query<>().destroy_all();
+        save_and_load(entity);
+    });
+    world.query<>().destroy_all();
+    EXPECT_GT(saves, 1);
+}
+
 TEST(Save, LoadingInsideALoopIsAnError) {
     World world = full();
     const Buffer bytes = saved(world);
