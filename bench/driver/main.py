@@ -9,6 +9,7 @@ from pathlib import Path
 
 import chart
 import report
+import scaling
 from catalog import LIBRARY_OF, SUBJECTS, WORKLOADS, BenchError, Row, disagreement
 from programs import Build, Library, Manifest
 from runner import Runner, offered_rows
@@ -26,6 +27,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--repetitions", metavar="N", type=int, help="default: 5, or more for a quick workload")
     add("--entities", metavar="N", type=int, default=100_000, help="default: %(default)s")
     add("--portable", action="store_true", help="build with -O2, not -O3 -march=native")
+    add("--scaling", action="store_true", help="measure Weft in worlds of several sizes")
     add("--json", metavar="FILE", type=Path, help="write the rows to FILE as well")
     add("--chart", metavar="FILE", type=Path, help="draw the ratios to the best peer as SVG")
     add("--markdown", action="store_true", help="print the table as Markdown")
@@ -34,16 +36,23 @@ def parse_arguments() -> argparse.Namespace:
     stage.add_argument("--build-only", action="store_true", help="build, and run nothing")
     arguments = parser.parse_args()
 
+    known = scaling.WORKLOADS if arguments.scaling else WORKLOADS
     try:
-        arguments.workloads = [name for name in WORKLOADS if re.search(arguments.filter, name)]
+        arguments.workloads = [name for name in known if re.search(arguments.filter, name)]
     except re.error as error:
         parser.error(f"--filter is not a regular expression: {error}")
     if not arguments.workloads:
-        parser.error(f"--filter matches none of: {', '.join(WORKLOADS)}")
+        parser.error(f"--filter matches none of: {', '.join(known)}")
     named = arguments.subjects.split(",")
     if unknown := [name for name in named if name not in SUBJECTS]:
         parser.error(f"'{unknown[0]}' is no subject; choose from: {', '.join(SUBJECTS)}")
     arguments.subjects = [name for name in SUBJECTS if name in named]
+    if arguments.scaling:
+        if arguments.json or arguments.chart:
+            parser.error("--scaling prints a table, and takes neither --json nor --chart")
+        arguments.subjects = [name for name in arguments.subjects if name in scaling.SUBJECTS]
+        if not arguments.subjects:
+            parser.error(f"--scaling measures only these subjects: {', '.join(scaling.SUBJECTS)}")
     if arguments.repetitions is not None and arguments.repetitions < 1:
         parser.error("--repetitions must be 1 or more")
     if arguments.entities < 1000:
@@ -96,11 +105,16 @@ def run(arguments: argparse.Namespace) -> None:
 
     setting = [report.machine(), f"{manifest.compiler_name} {build.flags}"]
     setting += [f"{library.name} {library.version}" for library in libraries if library.version]
+    runner = Runner(manifest, arguments.repetitions, arguments.entities)
+    if arguments.scaling:
+        print("; ".join(setting) + ". Nanoseconds, by entities / further types.\n")
+        for line in scaling.table(runner, plan, arguments.markdown):
+            print(line, flush=True)
+        return
+
     setting += [f"{arguments.entities:,} entities"]
     print("; ".join(setting) + ".\n")
     print(report.heading(arguments.markdown), flush=True)
-
-    runner = Runner(manifest, arguments.repetitions, arguments.entities)
     rows: list[Row] = []
     faults = []
     for workload, subjects in plan.items():

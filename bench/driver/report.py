@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
@@ -42,19 +43,19 @@ def cells(rows: list[Row]) -> list[str]:
     return [rows[0].workload, rows[0].unit, *figures, *ratios]
 
 
-def line(texts: list[str], markdown: bool) -> str:
+def line(texts: list[str], markdown: bool, widths: Sequence[int] = WIDTHS) -> str:
     padded = [
         text.ljust(width) if column < 2 else text.rjust(width)
-        for column, (text, width) in enumerate(zip(texts, WIDTHS))
+        for column, (text, width) in enumerate(zip(texts, widths))
     ]
     return f"| {' | '.join(padded)} |" if markdown else "  ".join(padded)
 
 
-def heading(markdown: bool) -> str:
+def heading(markdown: bool, texts: list[str] = HEADINGS, widths: Sequence[int] = WIDTHS) -> str:
     if not markdown:
-        return line(HEADINGS, markdown)
-    rule = ["-" * w if column < 2 else "-" * (w - 1) + ":" for column, w in enumerate(WIDTHS)]
-    return f"{line(HEADINGS, markdown)}\n{line(rule, markdown)}"
+        return line(texts, markdown, widths)
+    rule = ["-" * w if column < 2 else "-" * (w - 1) + ":" for column, w in enumerate(widths)]
+    return f"{line(texts, markdown, widths)}\n{line(rule, markdown, widths)}"
 
 
 def to_json(rows: list[Row]) -> str:

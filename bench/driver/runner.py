@@ -46,6 +46,7 @@ class Runner:
     manifest: Manifest
     repetitions: int | None
     entities: int
+    types: int = 0
 
     def sample(self, workload: str, subjects: list[str]) -> list[Row]:
         """Measure the subjects in turn, so that a slow spell of the machine falls on them all."""
@@ -80,6 +81,7 @@ class Runner:
             environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
         command = [str(library.program), f"--benchmark_filter=^{workload}/{subject}/"]
         command += ["--benchmark_format=json", f"--entities={self.entities}"]
+        command += [f"--types={self.types}"]
         result = json.loads(output_of(command, environment))["benchmarks"][0]
         if result.get("error_occurred"):
             print(f"{workload}: {subject} is skipped: {result['error_message']}", file=sys.stderr)

@@ -60,10 +60,11 @@ int main(int argc, char** argv) {
     benchmark::Initialize(&argc, argv);
     for (int i = 1; i < argc; ++i) {
         if (!bench::read_flag(argv[i], "--entities=", 1000, bench::options.entities) &&
+            !bench::read_flag(argv[i], "--types=", 0, bench::options.types) &&
             !bench::read_flag(argv[i], "--milliseconds=", 0, bench::options.milliseconds)) {
             std::fprintf(stderr,
-                         "Cannot use '%s'. Give --entities=N (1000 or more), --milliseconds=N or "
-                         "a flag that --help lists.\n",
+                         "Cannot use '%s'. Give --entities=N (1000 or more), --types=N, "
+                         "--milliseconds=N or a flag that --help lists.\n",
                          argv[i]);
             return 2;
         }

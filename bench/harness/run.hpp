@@ -28,6 +28,8 @@ struct Trial {
 struct Options {
     /// The population of the workloads that state none of their own.
     std::size_t entities = 100'000;
+    /// Further component types in use in each of Weft's worlds.
+    std::size_t types = 0;
     /// How long a trial goes on taking samples.
     std::size_t milliseconds = 20;
 };
@@ -46,6 +48,7 @@ public:
     explicit Run(Options options) : options_(options) {}
 
     [[nodiscard]] std::size_t entities() const { return options_.entities; }
+    [[nodiscard]] std::size_t types() const { return options_.types; }
     [[nodiscard]] const Outcome& outcome() const { return outcome_; }
 
     /// Reports the median time per operation.

@@ -4,8 +4,11 @@ import json
 import unittest
 
 import report
+import scaling
 from catalog import Row, disagreement
 from main import medians
+from programs import Manifest
+from runner import Runner
 
 
 def checked(workload: str, *checks: int | None) -> list[Row]:
@@ -33,6 +36,24 @@ class Report(unittest.TestCase):
     def test_json_leaves_out_an_absent_check(self) -> None:
         rows = json.loads(report.to_json([Row("leak", "weft", 0, "bytes")]))
         self.assertEqual(rows, [dict(workload="leak", subject="weft", value=0, unit="bytes")])
+
+
+class SizeEcho(Runner):
+    """Reports the size that it was asked to measure."""
+
+    def sample(self, workload: str, subjects: list[str]) -> list[Row]:
+        return [Row(workload, subjects[0], self.entities + self.types, "ns")]
+
+
+class Scaling(unittest.TestCase):
+    def test_each_figure_stands_under_its_own_size(self) -> None:
+        runner = SizeEcho(Manifest("", "", {}), None, 0)
+        heading, row = scaling.table(runner, {"create": ["weft"]}, markdown=True)
+        cells = list(zip(heading.splitlines()[0].split("|"), row.split("|")))[3:-1]
+        self.assertEqual(len(cells), len(scaling.SIZES))
+        for size, figure in cells:
+            entities, types = size.replace(",", "").split("/")
+            self.assertEqual(int(figure.replace(",", "")), int(entities) + int(types))
 
 
 if __name__ == "__main__":

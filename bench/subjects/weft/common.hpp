@@ -42,4 +42,15 @@ inline weft::Entity define_block(weft::World& world, const std::string& name, we
                             .fields = {{"a", u32}, {"b", u32}, {"c", u32}, {"d", u32}}});
 }
 
+/// A world in which the run's further types are in use, on one entity each.
+struct World : weft::World {
+    explicit World(const Run& run) {
+        for (std::size_t type = 0; type < run.types(); ++type) {
+            const weft::Id id =
+                define_block(*this, "Further" + std::to_string(type), weft::Layout::paged);
+            spawn_ids(std::span{&id, 1});
+        }
+    }
+};
+
 }  // namespace bench

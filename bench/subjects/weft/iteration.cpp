@@ -23,13 +23,13 @@ void time_move(Run& run, weft::World& world, std::size_t matches) {
 
 template <std::size_t N = 0> void move_all(Run& run) {
     const std::size_t n = N == 0 ? run.entities() : N;
-    weft::World world;
+    World world{run};
     spawn_movers(world, n);
     time_move(run, world, n);
 }
 
 void move_range_for(Run& run) {
-    weft::World world;
+    World world{run};
     spawn_movers(world, run.entities());
     auto moving = world.query<Position, const Velocity>();
     const auto step = [&] {
@@ -48,7 +48,7 @@ template <int Kind> weft::Entity spawn_kind(weft::World& world, std::size_t i) {
 }
 
 template <std::size_t Rounds> void move_kinds(Run& run) {
-    weft::World world;
+    World world{run};
     Entities entities(run.entities());
     const auto spawn = [&](std::size_t i, int kind) {
         for_each_index<kind_count>([&](auto k) {
@@ -60,7 +60,7 @@ template <std::size_t Rounds> void move_kinds(Run& run) {
 }
 
 template <bool Compacted> void move_mixed(Run& run) {
-    weft::World world;
+    World world{run};
     const std::vector<bool> half = random_half(run.entities());
     for (std::size_t i = 0; i < half.size(); ++i) {
         const weft::Entity e = world.spawn();
@@ -72,7 +72,7 @@ template <bool Compacted> void move_mixed(Run& run) {
 }
 
 void move_combinations(Run& run) {
-    weft::World world;
+    World world{run};
     const Indexes masks = tag_masks(run.entities());
     for (std::size_t i = 0; i < masks.size(); ++i) {
         const weft::Entity e = world.spawn(position(i), velocity(i));
@@ -90,7 +90,7 @@ Entities spawn_positions(weft::World& world) {
 }
 
 void query_rare(Run& run) {
-    weft::World world;
+    World world{run};
     const Entities entities = spawn_positions(world);
     for (const std::uint32_t i : Random{}.distinct(rare_count, million)) {
         world.add<Picked>(entities[i]);
@@ -106,7 +106,7 @@ void query_rare(Run& run) {
 }
 
 void changed_sparse(Run& run) {
-    weft::World world;
+    World world{run};
     const Entities entities = spawn_positions(world);
     auto changed = world.query<const Position>().changed<Position>();
     changed.each([](const Position&) {});  // The first pass sees every holder as added.

@@ -25,19 +25,19 @@ std::int64_t total_families(weft::World& world) {
 
 void hierarchy_build(Run& run) {
     Entities parents(run.entities() / children_per_parent);
-    std::optional<weft::World> world;
+    std::optional<World> world;
     run.time({.operations = parents.size() * (1 + children_per_parent),
-              .prepare = [&] { world.emplace(); },
+              .prepare = [&] { world.emplace(run); },
               .step = [&] { build_families(*world, parents); },
               .check = [&] { return total_families(*world); }});
 }
 
 void hierarchy_destroy(Run& run) {
     Entities parents(run.entities() / children_per_parent);
-    std::optional<weft::World> world;
+    std::optional<World> world;
     std::int64_t before = 0;
     const auto prepare = [&] {
-        build_families(world.emplace(), parents);
+        build_families(world.emplace(run), parents);
         before = total_families(*world);
     };
     const auto step = [&] {
@@ -50,7 +50,7 @@ void hierarchy_destroy(Run& run) {
 }
 
 void retarget(Run& run) {
-    weft::World world;
+    World world{run};
     world.component<Targeting>().exclusive();
     Entities targets(target_count);
     Entities sources(run.entities());
@@ -76,7 +76,7 @@ void retarget(Run& run) {
 
 void transforms(Run& run) {
     const Forest forest{run.entities()};
-    weft::World world;
+    World world{run};
     Entities entities;
     for (std::size_t i = 0; i < run.entities(); ++i) {
         entities.push_back(world.spawn(position(i), offset(i)));

@@ -8,7 +8,7 @@ struct Targeting {};
 
 class Frame {
 public:
-    Frame() {
+    explicit Frame(const Run& run) : world_(run) {
         for (weft::Entity& unit : units_) {
             unit =
                 world_.spawn(draw_position(random_), Velocity{0, 0}, Health{100}, Unit{}, Idle{});
@@ -61,7 +61,7 @@ private:
         }
     }
 
-    weft::World world_;
+    World world_;
     weft::Query<Position, const Velocity> moving_ = world_.query<Position, const Velocity>();
     weft::Query<Position, const Offset, Up> children_ = world_.query<Position, const Offset, Up>();
     weft::Query<Lifetime> projectiles_ = world_.query<Lifetime>().with<Projectile>();
@@ -73,7 +73,7 @@ private:
 };
 
 void frame(Run& run) {
-    Frame scene;
+    Frame scene{run};
     run.time_frames([&] { scene.play(); }, [&] { return scene.check(); });
 }
 

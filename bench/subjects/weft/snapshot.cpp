@@ -14,7 +14,7 @@ void change_all(weft::World& world) {
 }
 
 void capture(Run& run) {
-    weft::World world;
+    World world{run};
     spawn_four(world, run.entities());
     weft::Snapshot snapshot;
     const auto check = [&] {
@@ -29,7 +29,7 @@ void capture(Run& run) {
 }
 
 void restore(Run& run) {
-    weft::World world;
+    World world{run};
     spawn_four(world, run.entities());
     weft::Snapshot snapshot;
     weft::capture(world, snapshot);
@@ -41,7 +41,7 @@ void restore(Run& run) {
 
 void history(Run& run) {
     constexpr int frames = 8;
-    weft::World world;
+    World world{run};
     const Entities entities = spawn_four(world, run.entities());
     weft::History history{world, frames};
     for (int i = 0; i < frames; ++i) history.capture();

@@ -11,7 +11,7 @@ template <class T> std::int64_t total_holders(weft::World& world) {
 }
 
 void create(Run& run) {
-    std::optional<weft::World> world;
+    std::optional<World> world;
     const auto step = [&, n = run.entities()] {
         for (std::size_t i = 0; i < n; ++i) {
             const weft::Entity e = world->spawn();
@@ -22,28 +22,28 @@ void create(Run& run) {
         }
     };
     run.time({.operations = run.entities(),
-              .prepare = [&] { world.emplace(); },
+              .prepare = [&] { world.emplace(run); },
               .step = step,
               .check = [&] { return total_four(*world); }});
 }
 
 void spawn_bulk(Run& run) {
-    std::optional<weft::World> world;
+    std::optional<World> world;
     const auto step = [&] {
         world->spawn_n(run.entities(), block<0>(1), block<1>(1), block<2>(1), block<3>(1));
     };
     run.time({.operations = run.entities(),
-              .prepare = [&] { world.emplace(); },
+              .prepare = [&] { world.emplace(run); },
               .step = step,
               .check = [&] { return total_four(*world); }});
 }
 
 template <bool Shuffled> void destroy(Run& run) {
-    std::optional<weft::World> world;
+    std::optional<World> world;
     Entities entities;
     std::int64_t before = 0;
     const auto prepare = [&] {
-        entities = spawn_four(world.emplace(), run.entities());
+        entities = spawn_four(world.emplace(run), run.entities());
         if (Shuffled) {
             for (int type = 4; type < types_in_use; ++type) {
                 const weft::Entity id =
@@ -62,7 +62,7 @@ template <bool Shuffled> void destroy(Run& run) {
 }
 
 void get_random(Run& run) {
-    weft::World world;
+    World world{run};
     const Entities entities = shuffled(spawn_four(world, run.entities()));
     std::int64_t seen = 0;
     const auto step = [&] {
@@ -74,7 +74,7 @@ void get_random(Run& run) {
 }
 
 template <class T> void add_remove(Run& run) {
-    weft::World world;
+    World world{run};
     Entities entities(run.entities());
     for (std::size_t i = 0; i < entities.size(); ++i) {
         entities[i] = world.spawn(block<0>(i), block<1>(i), block<2>(i), block<3>(i), block<4>(i),
@@ -101,7 +101,7 @@ template <class T> void add_remove(Run& run) {
 }
 
 void batch_tag(Run& run) {
-    weft::World world;
+    World world{run};
     const Entities entities = spawn_four(world, run.entities());
     const std::vector<bool> half = random_half(entities.size());
     for (std::size_t i = 0; i < half.size(); ++i) {
