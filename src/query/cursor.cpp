@@ -30,7 +30,7 @@ WEFT_INLINE bool Cursor::accept(const Page& candidate, std::uint32_t candidate_w
 
 WEFT_INLINE bool Cursor::next_by_slot() {
     const Vector<Page*>& pages = pass.storage.slots.pages;
-    const MatchRules rules{pass.consumes_, pass.defers_parents_};
+    const MatchRules rules{pass.consumes_, pass.defers_parents_ || pass.parents_hold()};
     const Marks* late = pass.order_ != nullptr ? &pass.order_->late : nullptr;
     for (;;) {
         bool lone = std::exchange(wary_, false);
@@ -76,7 +76,7 @@ WEFT_INLINE bool Cursor::next_by_slot() {
 
 bool Cursor::next_by_rank() {
     const Vector<Order::Entry>& entries = pass.order_->entries;
-    const MatchRules rules{pass.consumes_, pass.defers_parents_};
+    const MatchRules rules{pass.consumes_, pass.defers_parents_ || pass.parents_hold()};
     by_rank_ = true;
     while (entry_ < entries.size()) {
         const Page& candidate = pass.storage.page(entries[entry_].first);
@@ -173,6 +173,10 @@ void Cursor::record_writes() noexcept {
         if (term.access != Access::write) continue;
         const Key key = current_key(graph, term);
         if (key.column == nullptr || (key.column->hooks & Hook::written) == 0) continue;
+        if ((key.column->hooks & Hook::filtered) == 0 && term.op == Op::require && !key.pair) {
+            if (words != 0) key.column->touch(page->number);
+            continue;
+        }
         for (const std::uint32_t w : SetBits{words}) {
             const Word written = passing(graph, term, key, *page, w, mask[w], {});
             if (key.target != any) {

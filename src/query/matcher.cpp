@@ -38,6 +38,13 @@ Word passing(const Graph& graph, const Term& term, const Key& key, const Page& p
              std::uint32_t w, Word candidates, MatchRules rules) {
     if (term.test == Test::holds) return holding(graph, key, page, w, candidates);
     if (term.test == Test::parent_holds) {
+        Block* links = term.bits->block(page.number);
+        if (links != nullptr && key.column != nullptr && !key.pair) {
+            const Outgoing* parents = values_of<Outgoing>(links);
+            return sift(page, w, candidates & links->words[w], [&](Slot slot) {
+                return key.column->has(parents[offset_of(slot)].target);
+            });
+        }
         return sift(page, w, candidates, [&](Slot slot) {
             const Slot parent = parent_of(graph, slot);
             return parent != none && holds(graph, key, parent);

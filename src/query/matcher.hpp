@@ -37,7 +37,7 @@ inline Matcher& matcher_of(Storage& storage) { return static_cast<Matcher&>(stor
 struct MatchRules {
     /// Change filters see only what the pass has taken, not all that is pending.
     bool taken_only = false;
-    /// The caller checks that the parent has a Parent term's component.
+    /// The caller checks, or knows, that the parent has a Parent term's component.
     bool defer_parents = false;
 };
 

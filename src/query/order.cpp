@@ -50,8 +50,10 @@ void Order::rebuild(const Graph& graph) {
         ranks_.clear();
         ranks_.resize(graph.slots.pages.size() * page_slots, none);
         starts_.clear();
-        for_each_child(graph, [&](Slot child, Slot /*parent*/) {
-            const std::uint32_t rank = rank_of(graph, child);
+        for_each_child(graph, [&](Slot child, Slot parent) {
+            const std::uint32_t above =
+                ranks_[parent] != none ? ranks_[parent] : rank_of(graph, parent);
+            const std::uint32_t rank = ranks_[child] = above + (parent > child ? 1 : 0);
             if (rank >= starts_.size()) starts_.resize(rank + 1);
             if (rank != 0) ++starts_[rank];
         });

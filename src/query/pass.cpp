@@ -36,7 +36,7 @@ bool all_parents_hold(const QuerySpec& spec, std::size_t words) {
         if (term.test != Test::parent_holds) continue;
         const Column* parents = term.bits->owner->incoming;
         const Column* column = column_of(spec.storage(), term);
-        if (column == nullptr || parents->rare || parents->block_count > words / 8) return false;
+        if (column == nullptr || term.key.pair || parents->block_count > words / 8) return false;
         for (auto page = parents->next_page(0); page != none; page = parents->next_page(page + 1)) {
             const Block* holders = column->block(page);
             if (holders == nullptr) return false;

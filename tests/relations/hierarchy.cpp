@@ -133,6 +133,20 @@ TEST_F(Hierarchy, NoticesAParentLosingItsValueDuringTheLoop) {
     }
 }
 
+TEST_F(Hierarchy, TellsAParentsPairFromItsRelationHeldAlone) {
+    using Debt = Pair<Paged, Frozen>;
+    const Entity parent = world.spawn(make<Paged>(1));
+    const Entity child = spawn_child(parent);
+    const auto visited = [&] {
+        Entities seen;
+        for (auto [e, up] : world.query<Parent<const Debt>>()) seen.push_back(e);
+        return seen;
+    };
+    EXPECT_EQ(visited(), Entities{});
+    world.add<Debt>(parent);
+    EXPECT_EQ(visited(), Entities{child});
+}
+
 TEST_F(Hierarchy, MayChangeDuringAParentsFirstLoop) {
     const Entity root = world.spawn();
     const Entities e{spawn_child(root), spawn_child(root), spawn_child(root)};
