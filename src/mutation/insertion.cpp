@@ -315,10 +315,4 @@ void modified(Storage& storage, Entity entity, const Key& given) {
     overwrite_value(state, key, slot, edge, nullptr);
 }
 
-void note_write(Storage& storage, Entity entity, const Key& given) {
-    if (storage.stamping != 0 && note_stamped(storage, entity, given)) return;
-    const Key key = resolve(storage, given);
-    record_event(*key.column, Event::change, storage.entities.find(entity), key.target);
-}
-
 }  // namespace weft::detail

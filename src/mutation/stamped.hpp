@@ -1,7 +1,7 @@
 #pragma once
 
-// A history ring hooks every column, which turns the inline paths away. These stand at the door of
-// the general path, and do as the inline ones would where stamping is all that a change needs.
+// A history ring hooks every column. These stand at the door of the general path, which commands
+// take, and do as the inline ones would where stamping is all that a change needs.
 
 #include <cstring>
 
@@ -39,7 +39,7 @@ WEFT_INLINE Stamped put_stamped(Storage& storage, Entity entity, const Key& key,
     column.stamp_if_quiet(*block, storage.slots.stamp);
     if (held) return Stamped::overwritten;
     block->set(offset);
-    storage.changed();
+    storage.changed_only(slot);
     return Stamped::added;
 }
 
@@ -50,16 +50,9 @@ WEFT_INLINE bool remove_stamped(Storage& storage, Entity entity, const Key& key)
     if (block == nullptr || storage.gate != 0 || !block->has(offset_of(slot))) return false;
     block->column->stamp_if_quiet(*block, storage.slots.stamp);
     block->clear(offset_of(slot));
-    storage.changed();
+    storage.changed_only(slot);
     if (block->occupied == 0) block->column->close_block(*block);
     return true;
-}
-
-/// Returns whether a write needs no more than it has done. Safe for parallel writers.
-WEFT_INLINE bool note_stamped(Storage& storage, Entity entity, const Key& key) {
-    const Block* block = stamped_block(storage, storage.entities.locate(entity), key);
-    if (block != nullptr) block->column->touch(block->page);
-    return block != nullptr;
 }
 
 }  // namespace weft::detail

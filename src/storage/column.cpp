@@ -273,9 +273,12 @@ void Column::refresh_hooks() {
 
 void Column::touch(std::uint32_t page) {
     if ((hooks & Hook::stamped) == 0) return;
-    // Parallel writers share the column, but never a page.
-    atomic_write(stamp, storage->slots.stamp);
-    if (Block* found = block(page)) found->stamp = storage->slots.stamp;
+    // Parallel writers share the column, but never a page. Most stamps are already there, and a
+    // store would take the line from the other writers.
+    const std::uint64_t now = storage->slots.stamp;
+    if (atomic_read(stamp) != now) atomic_write(stamp, now);
+    Block* found = block(page);
+    if (found != nullptr && found->stamp != now) found->stamp = now;
 }
 
 }  // namespace weft::detail

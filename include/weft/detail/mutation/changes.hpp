@@ -26,6 +26,13 @@ bool destroy(Storage& storage, Entity entity);
 void modified(Storage& storage, Entity entity, const Key& key);
 /// Tells the change filters alone. The entity must hold the id.
 void note_write(Storage& storage, Entity entity, const Key& key);
+/// The same, for a value in a block.
+void note_write(const Block& block, std::size_t offset);
+
+// For an inline path that has met a hook or a closed gate. If a note is all that its change needs,
+// these make the note and return true.
+bool note_put(Storage& storage, Column& column, Slot slot, bool overwrite);
+bool note_removal(Storage& storage, Column& column, Slot slot);
 
 /// The columns and the group of one list of component types.
 struct Recipe {

@@ -43,7 +43,7 @@ private:
         const TypeKey* key = nullptr;
         void* value = nullptr;
     };
-    static constexpr std::size_t places = 512;
+    static constexpr std::size_t places = 2048;
 
     template <class T> WEFT_INLINE static T* known(const Entry& entry) {
 #if defined(__GNUC__)

@@ -79,11 +79,20 @@ WEFT_INLINE ValueOf<T>& get_component(const Storage& storage, const char* operat
 }
 
 template <class T> WEFT_INLINE ValueOf<T>* find_for_writing(Storage& storage, Entity entity) {
-    ValueOf<T>* value = find_component<T>(storage, entity);
+    check_reference<T>();
+    if constexpr (is_paged<T>) {
+        if (const Column* column = storage.glance<T>()) {
+            const Spot spot{storage, column->view(), entity};
+            if (WEFT_UNLIKELY(!spot.held())) return nullptr;
+            if (WEFT_UNLIKELY((column->hooks & Hook::written) != 0))
+                note_write(*spot.block, spot.offset);
+            return values_of<T>(spot.block) + spot.offset;
+        }
+    }
+    auto* value = static_cast<ValueOf<T>*>(find_value(storage, entity, key_for<T>));
     const Column* column = nullptr;
     if constexpr (!is_pair<T>) column = storage.glance<T>();
-    if (WEFT_UNLIKELY(column == nullptr || (column->hooks & Hook::written) != 0) &&
-        value != nullptr)
+    if (value != nullptr && (column == nullptr || (column->hooks & Hook::written) != 0))
         note_write(storage, entity, key_for<T>);
     return value;
 }
@@ -104,8 +113,11 @@ template <class T> WEFT_INLINE ValueOf<T> read_component(const Storage& storage,
 template <class T>
 WEFT_INLINE bool add_quickly(Storage& storage, Entity entity, const T& value, bool overwrite) {
     Column* column = storage.glance<T>();
-    if (WEFT_UNLIKELY(column == nullptr || (column->hooks | storage.gate) != 0)) return false;
+    if (WEFT_UNLIKELY(column == nullptr)) return false;
     const Slot slot = storage.entities.locate(entity);
+    if (WEFT_UNLIKELY((column->hooks | storage.gate) != 0) &&
+        !note_put(storage, *column, slot, overwrite))
+        return false;
     const Spot spot{*column, slot};
     if (WEFT_UNLIKELY(spot.block == nullptr)) return false;
     const Word before = spot.word();
@@ -169,8 +181,9 @@ void emplace_component(Storage& storage, Entity entity, Args&&... args) {
 template <class T> WEFT_INLINE bool remove_component(Storage& storage, Entity entity) {
     if constexpr (is_simple<T>) {
         Column* column = storage.glance<T>();
-        if (WEFT_LIKELY(column != nullptr && (column->hooks | storage.gate) == 0)) {
-            const Slot slot = storage.entities.locate(entity);
+        const Slot slot = storage.entities.locate(entity);
+        if (WEFT_LIKELY(column != nullptr) && (WEFT_LIKELY((column->hooks | storage.gate) == 0) ||
+                                               note_removal(storage, *column, slot))) {
             const Spot spot{*column, slot};
             if (WEFT_LIKELY(spot.held())) {
                 const Word rest = spot.word() ^= bit_of(spot.offset);
