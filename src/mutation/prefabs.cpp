@@ -32,6 +32,11 @@ public:
         {
             // A copy constructor that changed the prefab would pull it from under the copy.
             const StructureLock lock{state_};
+            for (const Entity node : *tree_) {
+                const Slot original = state_.entities.find(node);
+                if (original != none) list_holdings(state_, original, *holdings_);
+                holdings_->push_back({nullptr, none});
+            }
             for (std::size_t i = 0; i < tree_->size(); ++i) place(i, expected);
             for (std::size_t i = 0; i < tree_->size(); ++i) fill(i);
         }
@@ -53,12 +58,12 @@ private:
                });
     }
 
-    // Calls `visit(Key, Slot original, EdgeId)` for each id that a node's copy takes from it.
+    // Calls `visit(Key, Slot original, EdgeId)` for each id that a node's copy takes from it. The
+    // nodes must be taken in order.
     template <class Visit> void for_each_copied(std::size_t node, Visit visit) {
         const Slot original = state_.entities.find((*tree_)[node]);
-        holdings_->clear();
-        if (original != none) list_holdings(state_, original, *holdings_);
-        for (const Holding holding : *holdings_) {
+        for (next_ = node == 0 ? 0 : next_ + 1; (*holdings_)[next_].column != nullptr; ++next_) {
+            const Holding holding = (*holdings_)[next_];
             const Key key = key_of(state_, holding);
             if (is_copied(node, key)) visit(key, original, holding.edge);
         }
@@ -96,8 +101,7 @@ private:
             birth_.add({state_, "instantiate", &part.key, {}}, slot, part.source);
     }
 
-    // Points the copy's entity fields at the copies. It allocates nothing: fill() has sized the
-    // list.
+    // Points the copy's entity fields at the copies. It allocates nothing.
     void redirect(std::size_t node) {
         const Slot slot = birth_.slots()[node];
         const auto map = [](void* context, Entity entity) {
@@ -123,7 +127,9 @@ private:
     State& state_;
     Borrowed<Vector<Entity>> tree_;
     Borrowed<HashMap> positions_;
+    // What each node holds, ended by a null column; and where for_each_copied() has got to.
     Borrowed<Vector<Holding>> holdings_;
+    std::size_t next_ = 0;
     Borrowed<Vector<Part>> overrides_;
     Birth birth_;
 };

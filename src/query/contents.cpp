@@ -12,8 +12,22 @@ namespace {
 
 // Compilers differ in how they spell scopes and template arguments, and in saying "struct".
 std::string_view unqualified(std::string_view name) {
-    name = name.substr(0, name.find('<'));
-    return name.substr(name.find_last_of(": ") + 1);
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    for (; end < name.size() && name[end] != '<'; ++end) {
+        if (name[end] == ':' || name[end] == ' ') begin = end + 1;
+    }
+    return name.substr(begin, end - begin);
+}
+
+// A number that never contradicts comes_before().
+std::uint32_t initials_of(const Column& column) {
+    if (column.role == Role::entity) return none;
+    const std::string_view name = unqualified(column.type->label());
+    std::uint32_t initials = 0;
+    for (std::size_t i = 0; i < 4; ++i)
+        initials = initials << 8U | (i < name.size() ? static_cast<unsigned char>(name[i]) : 0U);
+    return initials;
 }
 
 // The name that the user gave, which is the same everywhere; otherwise empty.
@@ -52,13 +66,15 @@ bool comes_before(const Column& a, const Column& b) {
 void list_holdings(const Graph& graph, Slot slot, Vector<Holding>& out) {
     const std::size_t first = out.size();
     graph.for_each_column(slot, [&](Column& column) {
-        if (column.is_id()) out.push_back({&column, none});
+        if (column.is_id()) out.push_back({&column, none, initials_of(column)});
         if (column.role != Role::outgoing) return;
         for_each_edge(graph, *column.owner, Side::source, slot,
                       [&](EdgeId edge) { out.push_back({column.owner, edge}); });
     });
     std::sort(out.begin() + first, out.end(), [&](const Holding& a, const Holding& b) {
-        if (a.edge == none && b.edge == none) return comes_before(*a.column, *b.column);
+        if (a.edge == none && b.edge == none)
+            return a.initials != b.initials ? a.initials < b.initials
+                                            : comes_before(*a.column, *b.column);
         if (a.edge == none || b.edge == none) return a.edge == none;
         return graph.edges[a.edge].serial < graph.edges[b.edge].serial;
     });

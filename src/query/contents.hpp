@@ -9,6 +9,8 @@ struct Holding {
     Column* column;
     /// `none` unless it is a pair.
     EdgeId edge;
+    /// The start of the name that list_holdings() sorts by, which decides most comparisons.
+    std::uint32_t initials = 0;
 };
 
 /// Appends what a slot holds: components by name, then entity tags by handle, then pairs in the
