@@ -85,7 +85,7 @@ void RuntimeShape::refuse(const std::string& problem) const {
 
 void RuntimeShape::check_block(const std::string& what, std::size_t size,
                                std::size_t alignment) const {
-    if (!std::has_single_bit(alignment) || alignment > max_value_alignment) {
+    if (count_bits(alignment) != 1 || alignment > max_value_alignment) {
         refuse(what + " has the alignment " + std::to_string(alignment) +
                ". Use a power of two up to 4096");
     }
