@@ -49,7 +49,9 @@ public:
         items_.clear();
         holdings_.clear();
         list_holdings(contents.state, slot, holdings_);
-        for (const auto [column, edge] : holdings_) {
+        for (const Holding holding : holdings_) {
+            Column* column = holding.column;
+            const EdgeId edge = holding.edge;
             if (!contents.covers(*column)) continue;
             if (edge == none) {
                 items_.push_back({{identify(column->id), {}}, column->id, column, slot});
