@@ -125,7 +125,7 @@ TEST(Delta, IsCompleteBeforeAListenersExceptionPropagates) {
     int calls = 0;
     const auto fail = [&](Entity) { throw ++calls; };
     replica.component<Health>().on_add(fail);
-    replica.component<Health>().on_remove(fail);
+    const weft::ScopedConnection removals = replica.component<Health>().on_remove(fail);
     replica.component<weft::ChildOf>().on_add(fail);
     weft::Snapshot base;
     for (unsigned frame = 0; frame < 4; ++frame) {

@@ -120,7 +120,7 @@ TEST_F(TypedBatch, SparesAComponentThatTookThePlaceOfAMatch) {
             if (entity == first && world.destroy(second))
                 number = define_number(world, "Number", Layout::paged);
         };
-        world.component<Enemy>().on_remove(free_the_page);
+        const ScopedConnection removals = world.component<Enemy>().on_remove(free_the_page);
         world.component<Frozen>().on_add(free_the_page);
         const Query<> enemies = world.query<>().with<Enemy>();
         destroying ? enemies.destroy_all() : enemies.add_all<Frozen>();

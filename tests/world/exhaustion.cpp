@@ -202,7 +202,7 @@ TEST_F(ShortOfMemory, DestroyAllWorksInAnotherAndSparesWhatWasSpawnedMeanwhile) 
     Entities enemies(3);
     world.spawn_n(std::span{enemies}, Enemy{});
     Entity newcomer;
-    world.component<Enemy>().on_remove([&](Entity enemy) {
+    const ScopedConnection removals = world.component<Enemy>().on_remove([&](Entity enemy) {
         if (enemy != enemies[0]) return;
         world.destroy(enemies[1]);
         newcomer = world.spawn(Enemy{});
