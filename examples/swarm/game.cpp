@@ -36,6 +36,7 @@ void reserve_for_battle(weft::World& world) {
     world.reserve<Position, Velocity, Sensor, Projectile, Lifetime, Sprite>(agents);
     world.reserve<Position, Shockwave, Lifetime, Sprite>(agents / 4);
     world.reserve<Targets>(agents);
+    weft::reserve_events<Contact>(world, 2 * agents);
 
     // A batch is a run of a query. A death can split a run, until a recruit fills the hole.
     const std::size_t bodies = world.query<>().with<Body>().count();

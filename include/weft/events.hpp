@@ -45,6 +45,7 @@ struct Destination {
 };
 Destination open_destination(Storage& storage, const TypeInfo& type);
 void push_event(EventQueue& queue, const Source& source);
+void reserve_queue(Storage& storage, const TypeInfo& type, std::size_t count);
 }  // namespace detail
 
 /// A system's parameter: the events sent since the system last ran, oldest first.
@@ -98,6 +99,16 @@ template <class Event> void send(World& world, Event event) {
     } else if (queue != nullptr) {
         push_event(*queue, detail::source_of(std::move(event)));
     }
+}
+
+/// Makes room for `count` unread events of a type, and for their way from an Outbox, so that a step
+/// need not allocate at a new peak.
+///
+/// A restore keeps the room, unless the snapshot is from before the event's first use. An error
+/// inside a system that is not exclusive, or that has an Inbox or an Outbox.
+template <class Event> void reserve_events(World& world, std::size_t count) {
+    static_assert(detail::check_event<Event>());
+    reserve_queue(detail::Internals::storage(world), detail::type_info<Event>, count);
 }
 
 }  // namespace weft

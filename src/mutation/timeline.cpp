@@ -138,6 +138,17 @@ void Timeline::assign(const Timeline& from, const Storage& world) {
     }
 }
 
+void Timeline::keep_promises(const Timeline& of) {
+    for (const EventQueue* old : of.queues) {
+        if (old->promised == 0) continue;
+        for (EventQueue* queue : queues) {
+            if (queue->type != old->type) continue;
+            queue->reserve(old->promised);
+            queue->promised = old->promised;
+        }
+    }
+}
+
 void Timeline::swap(Timeline& other) noexcept {
     queues.swap(other.queues);
     clocks.swap(other.clocks);

@@ -40,6 +40,8 @@ struct EventQueue : Pinned {
     /// The number of at(0).
     std::uint64_t first = 0;
     std::size_t count = 0;
+    /// The most that reserve_events() has asked for. Never copied.
+    std::size_t promised = 0;
     Vector<InboxPosition*> positions;
 
 private:
@@ -67,6 +69,8 @@ struct Timeline : Pinned {
     /// Becomes a copy, reusing its memory. Events of types that are transient in `world` are left
     /// out; any other that cannot be copied is an error, before anything has changed.
     void assign(const Timeline& from, const Storage& world);
+    /// Makes the room that another timeline of the same world has promised, before replacing it.
+    void keep_promises(const Timeline& of);
     /// Both must be on one Heap.
     void swap(Timeline& other) noexcept;
     void clear() noexcept;

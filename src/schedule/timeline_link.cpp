@@ -1,6 +1,7 @@
 #include "schedule/timeline_link.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include <weft/events.hpp>
 
@@ -121,5 +122,30 @@ Destination open_destination(Storage& storage, const TypeInfo& type) {
 }
 
 void push_event(EventQueue& queue, const Source& source) { queue.push(source); }
+
+void reserve_queue(Storage& storage, const TypeInfo& type, std::size_t count) {
+    State& state = state_of(storage);
+    const auto refuse = [&](ErrorCode code, const char* why) {
+        state.fail(code, "reserve_events() of " + std::string{type.label()} + why);
+    };
+    // The queue moves as it grows, and an Inbox points into it.
+    if (state.dispatch.shared || state.dispatch.outbox != nullptr)
+        refuse(ErrorCode::locked, " was called where events may be in use. Call it between steps.");
+    if (count > std::numeric_limits<std::size_t>::max() / 4 / (sizeof(Letter) + type.size))
+        refuse(ErrorCode::out_of_memory,
+               " asks for more memory than can exist. Ask for fewer events.");
+
+    bind_timeline(state);
+    EventQueue& queue = state.timeline.open_queue(state, type);
+    queue.reserve(count);
+    queue.promised = std::max(queue.promised, count);
+
+    // The arena's end leaves its blocks among the world's spare ones.
+    Arena letters{storage};
+    for (std::size_t i = 0; i < count; ++i) {
+        letters.allocate(sizeof(Letter), alignof(Letter));
+        letters.allocate(std::max<std::size_t>(type.size, 1), type.alignment);
+    }
+}
 
 }  // namespace weft::detail

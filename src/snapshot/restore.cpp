@@ -52,6 +52,7 @@ void Restoration::plan() {
         if (column.outgoing != nullptr) plan_pairs(column, binding);
     }
     plan_.timeline.assign(frame_.timeline, state_);
+    plan_.timeline.keep_promises(state_.timeline);
     plan_resources();
     plan_watches();
 }

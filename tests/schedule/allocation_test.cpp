@@ -1,8 +1,11 @@
 // A program of its own, because it replaces operator new.
 
 #include <atomic>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
+
+#include <weft/snapshot.hpp>
 
 #include "schedule/common.hpp"
 #ifdef WEFT_TEST_TBB
@@ -54,6 +57,7 @@ struct Backwards final : weft::Executor {
 
 void add_game(World& world, Schedule& schedule) {
     world.set_resource(Score{});
+    weft::reserve_events<Hit>(world, 100);
     world.spawn_n(3000, Position{}, Velocity{1});
     schedule.fixed_step(phase::physics, {.delta = 0.5F});
     schedule.each(phase::physics, "move", [](Position& p, const Velocity& v) { p.x += v.x; })
@@ -99,6 +103,56 @@ TEST(ScheduleMemory, ASteadyStepAllocatesNothing) {
     weft::TbbExecutor threads{2};
     check_steady(threads);
 #endif
+}
+
+struct ReservedEvents : testing::Test {
+    ReservedEvents() {
+        schedule.run(phase::input, "send", [this](Outbox<Hit> out) {
+            for (std::size_t i = 0; i < burst; ++i) out.send({1});
+        });
+        schedule.run(phase::render, "read", [this](Inbox<Hit> hits) { read = hits.size(); });
+        schedule.step(1);
+    }
+    std::size_t requests_for(std::size_t events) {
+        burst = events;
+        const std::size_t before = allocator.requests;
+        schedule.step(1);
+        EXPECT_EQ(read, events);
+        return allocator.requests - before;
+    }
+    CountingAllocator allocator;
+    World world{{.allocator = &allocator}};
+    Schedule schedule{world};
+    std::size_t burst = 1;
+    std::size_t read = 0;
+};
+
+TEST_F(ReservedEvents, APeakWithinTheRoomAllocatesNothing) {
+    weft::reserve_events<Hit>(world, 5000);
+    EXPECT_EQ(requests_for(5000), 0U);
+    EXPECT_GT(requests_for(20'000), 0U);
+}
+
+TEST_F(ReservedEvents, TheRoomOutlastsRestoresAndDoesNotGrowWithThem) {
+    weft::Snapshot snapshot;
+    weft::capture(world, snapshot);
+    weft::reserve_events<Hit>(world, 5000);
+    weft::restore(world, snapshot);
+    EXPECT_EQ(requests_for(5000), 0U);
+    weft::restore(world, snapshot);
+    const std::size_t held = allocator.held;
+    for (int i = 0; i < 4; ++i) weft::restore(world, snapshot);
+    EXPECT_EQ(requests_for(5000), 0U);
+    EXPECT_EQ(allocator.held, held);
+}
+
+TEST_F(ReservedEvents, ItIsRefusedBesideAnInboxAndForAnImpossibleCount) {
+    EXPECT_THROW(weft::reserve_events<Hit>(world, SIZE_MAX / 2), weft::Error);
+    EXPECT_EQ(requests_for(1), 0U);
+    schedule.run(phase::gameplay, "grow",
+                 [](World& same, Inbox<Hit>) { weft::reserve_events<Hit>(same, 5000); });
+    EXPECT_THROW(schedule.step(1), weft::Error);
+    world.validate();
 }
 
 TEST(ScheduleMemory, AnyFailedAllocationLeavesTheWorldValidAndLeaksNothing) {
