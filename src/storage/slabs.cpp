@@ -56,8 +56,10 @@ void swap_blocks(Column& column, Block& used, Block& other) noexcept {
 std::size_t add_slab(Column& column, std::size_t wanted) {
     const std::size_t stride = block_stride(column);
     const std::size_t most = shares_slabs(column) ? largest_slab_bytes / stride : 1;
-    // Half as many again at most, so that a small column wastes little.
-    wanted = std::min(most, std::max<std::size_t>(wanted, column.block_count / 2));
+    // Half as many again at most, so that a small column wastes little. A group starts in a shared
+    // page. Not counting that one lets a population that is a power of two fill its last slab.
+    const std::size_t own_pages = std::max<std::size_t>(column.block_count, 1) - 1;
+    wanted = std::min(most, std::max(wanted, own_pages / 2));
     const std::size_t count = std::bit_floor(std::max<std::size_t>(wanted, 1));
     auto* memory = static_cast<std::byte*>(
         column.storage->heap.allocate(count * stride, block_alignment(column.type->alignment)));

@@ -35,6 +35,11 @@ TEST_F(Slabs, HoldAtMostHalfAsMuchAgainAsIsInUse) {
     }
 }
 
+TEST_F(Slabs, AreFilledByAPopulationThatIsAPowerOfTwo) {
+    for (std::size_t i = 0; i < 32 * page_size; ++i) world.spawn(Health{});
+    EXPECT_LE(health_bytes(), 2000 + 33 * (page_size * sizeof(Health) + 256));
+}
+
 TEST_F(Slabs, AreGivenBackByCompactWhicheverPagesSurvive) {
     const Entities all = spawn_two_kinds(32 * page_size);
     const std::size_t before = health_bytes();
