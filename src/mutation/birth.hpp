@@ -43,10 +43,16 @@ Group& group_for(State& state, std::span<const Part> parts);
 /// The recipe kept under this key, made from the parts on first use.
 Recipe& recipe_for(State& state, const TypeKey& key, std::span<const Part> parts);
 
+/// Makes the loops and batches under way skip a slot's new holder. If there are any, the page must
+/// have its `born`.
+inline void note_birth(Storage& storage, Page& page, std::uint32_t offset) {
+    if (storage.loops != 0) page.last_born = page.born[offset] = ++storage.birth_clock;
+}
+
 /// Shows a new entity to queries, other than those under way.
 inline void show(Storage& storage, Page& page, std::uint32_t offset) {
     set_bit(page.live, offset);
-    if (storage.loops != 0) page.last_born = page.born[offset] = ++storage.birth_clock;
+    note_birth(storage, page, offset);
 }
 
 }  // namespace weft::detail

@@ -2,6 +2,7 @@
 
 #include "mutation/state.hpp"
 
+#include "mutation/birth.hpp"
 #include "mutation/destruction.hpp"
 #include "mutation/listener.hpp"
 
@@ -86,7 +87,7 @@ Slot place_component(State& state, Entity id) {
     undo.dismiss();
     page.handles[offset_of(slot)] = id;
     // A batch under way may have selected the slot's last holder.
-    if (state.loops != 0) page.last_born = page.born[offset_of(slot)] = ++state.birth_clock;
+    note_birth(state, page, offset_of(slot));
     return slot;
 }
 
