@@ -224,7 +224,7 @@ class World:
         return World(value["storage_"].dereference())
 
     def page(self, slot: int) -> gdb.Value:
-        return Vector(self.storage["slots"]["pages"])[slot // PAGE_SLOTS]
+        return Vector(self.storage["slot_table"]["pages"])[slot // PAGE_SLOTS]
 
     def handle(self, slot: int) -> int:
         return bits_of(self.page(slot)["handles"][slot % PAGE_SLOTS])
@@ -236,7 +236,7 @@ class World:
         if index < dense.size:
             slot = int(dense[index]["slot"])
         else:
-            packed = look_up(table["far"], index)
+            packed = look_up(table["far_records"], index)
             slot = NONE if packed is None else packed & NONE
         return slot if slot < SLOT_LIMIT else None
 
@@ -250,8 +250,8 @@ class World:
         for block in Vector(page["blocks"]):
             if int(block["words"][offset // 64]) >> offset % 64 & 1:
                 yield block["column"]
-        nodes = Vector(self.storage["holdings"]["nodes_"])
-        node = int(page["holdings"][offset]) if int(page["holdings"]) else NONE
+        nodes = Vector(self.storage["rare_ids"]["nodes_"])
+        node = int(page["rare_ids"][offset]) if int(page["rare_ids"]) else NONE
         for _ in range(nodes.size):
             if node == NONE:
                 break

@@ -226,7 +226,7 @@ private:
         record(head(apply, subject, target), action);
     }
 
-    detail::Tether buffer_;
+    detail::WeakWorld buffer_;
 };
 
 }  // namespace weft

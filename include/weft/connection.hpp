@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <utility>
 
-#include <weft/detail/storage/tether.hpp>
+#include <weft/detail/storage/weak_world.hpp>
 
 namespace weft {
 
@@ -21,7 +21,7 @@ public:
     /// Refers to the other's listener, and leaves its own connected.
     Connection& operator=(const Connection& other) noexcept {
         if (this == &other) return *this;
-        world_ = detail::Tether{other.world_.storage()};
+        world_ = detail::WeakWorld{other.world_.storage()};
         serial_ = other.serial_;
         return *this;
     }
@@ -33,7 +33,7 @@ public:
     void disconnect() noexcept;
 
 private:
-    detail::Tether world_;
+    detail::WeakWorld world_;
     std::uint64_t serial_ = 0;
 };
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <vector>
 
-#include <weft/detail/storage/shape_macros.hpp>
-#include <weft/detail/storage/shape_of.hpp>
+#include <weft/detail/reflect/shape_macros.hpp>
+#include <weft/detail/reflect/shape_of.hpp>
 
 /// `WEFT_FIELDS(Type, members...);` describes a type, so that its values can be printed, saved
 /// and summed, and the entities in them redirected. Write it in the type's namespace, before the

@@ -161,7 +161,7 @@ private:
                const detail::QuerySpec* query);
     void add_condition(Phase phase, const detail::Body& condition);
 
-    detail::Tether scheduler_;
+    detail::WeakWorld scheduler_;
 };
 
 }  // namespace weft

@@ -165,7 +165,7 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
 private:
-    detail::Tether ring_;
+    detail::WeakWorld ring_;
     detail::ErrorPolicy errors_;
 };
 

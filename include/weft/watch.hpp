@@ -49,7 +49,7 @@ private:
     Connection connect(bool entries, const detail::Callable& callable);
     void drain(bool entries, void (*call)(void*, Entity, Entity, const void*), void* callback);
 
-    detail::Tether state_;
+    detail::WeakWorld state_;
 };
 
 }  // namespace weft

@@ -88,7 +88,7 @@ public:
     }
     /// The pool of this name, made on first use. Its entities stay in it whatever they come to
     /// hold.
-    [[nodiscard]] Pool pool(std::string_view name) { return Pool{storage_->slots.pool(name)}; }
+    [[nodiscard]] Pool pool(std::string_view name) { return Pool{storage_->slot_table.pool(name)}; }
     /// Confines the indexes of new handles to those from `first` up to, but not including, `end`.
     void set_id_range(std::uint32_t first, std::uint32_t end) {
         detail::set_id_range(*storage_, first, end);

@@ -1,7 +1,7 @@
 // Defining components, and asking about them.
 
 #include "c/world.hpp"
-#include "storage/shape_numbers.hpp"
+#include "reflect/shape_numbers.hpp"
 
 using namespace weft;
 using namespace weft::c;

@@ -71,7 +71,7 @@ struct weft_cursor {
         : spec(std::move(of)),
           view(*spec),
           spans(by_spans),
-          tether(&spec->storage(), this, [](detail::Storage& /*world*/, void* self) noexcept {
+          weak_world(&spec->storage(), this, [](detail::Storage& /*world*/, void* self) noexcept {
               static_cast<weft_cursor*>(self)->walk.reset();
           }) {}
 
@@ -80,8 +80,9 @@ struct weft_cursor {
     std::optional<Walk> walk;
     bool spans;
     bool done = false;
-    /// A world cuts its newest tethers first, so the walk ends before the spec's terms are freed.
-    detail::Tether tether;
+    /// A world cuts its newest weak_worlds first, so the walk ends before the spec's terms are
+    /// freed.
+    detail::WeakWorld weak_world;
 };
 
 weft_status weft_cursor_create(weft_query* query, uint32_t step, weft_cursor** cursor) {
@@ -98,7 +99,7 @@ void weft_cursor_destroy(weft_cursor* cursor) { delete cursor; }
 weft_status weft_cursor_next(weft_cursor* cursor, const weft_span** span) {
     const weft_status status = guarded(__func__, [&] {
         const weft_span*& out = result(span, "span");
-        storage_of(required(cursor, "cursor")->tether);
+        storage_of(required(cursor, "cursor")->weak_world);
         if (cursor->done) return;
         if (!cursor->walk) cursor->walk.emplace(*cursor->spec, cursor->spans);
         out = cursor->walk->next(cursor->view);

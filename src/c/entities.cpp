@@ -27,7 +27,7 @@ void spawn_all(detail::Storage& storage, const weft_spawn_desc& desc, std::size_
                                   : detail::Source{}});
     }
     const std::span<const detail::Part> parts{list->data(), list->size()};
-    detail::Group* pool = desc.pool != nullptr ? &storage.slots.pool(desc.pool) : nullptr;
+    detail::Group* pool = desc.pool != nullptr ? &storage.slot_table.pool(desc.pool) : nullptr;
     const Entity prefab = desc.prefab != nullptr ? from_c(*desc.prefab) : Entity{};
 
     std::size_t done = 0;

@@ -58,15 +58,15 @@ template <class Read> void read_input(const weft_load_desc* desc, Read read) {
             {required(alias.saved, "saved"), required(alias.current, "current")});
 
     const bool json = is_json(given.format);
-    const Result outcome = given.path != nullptr
-                               ? read(path_in(given.path), json, options)
-                               : read(bytes_in(given.data, given.size, "data"), json, options);
+    const Result thrown = given.path != nullptr
+                              ? read(path_in(given.path), json, options)
+                              : read(bytes_in(given.data, given.size, "data"), json, options);
     if (given.notes != nullptr) {
         std::string notes;
-        for (const std::string& note : outcome.notes()) notes += note + '\n';
+        for (const std::string& note : thrown.notes()) notes += note + '\n';
         write_text(*given.notes, notes);
     }
-    require_success(outcome);
+    require_success(thrown);
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ struct weft_connection {
 };
 
 struct weft_watch {
-    detail::Tether world;
+    detail::WeakWorld world;
     Watch watch;
 };
 
@@ -88,7 +88,7 @@ weft_status weft_watch_create(weft_query* query, weft_watch** watch) {
     return guarded(__func__, [&] {
         weft_watch*& out = result(watch, "watch");
         const SharedSpec spec = spec_of(query);
-        out = new weft_watch{detail::Tether{&spec->storage()}, Watch{*spec}};
+        out = new weft_watch{detail::WeakWorld{&spec->storage()}, Watch{*spec}};
     });
 }
 

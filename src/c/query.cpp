@@ -128,7 +128,8 @@ weft_status weft_query_create(weft_world* world, const weft_query_desc* desc, we
                            : world->world.query<>();
         add_terms(detail::Internals::spec(made), given);
         if (given.text != nullptr) require_success(parse_query(given.text, made));
-        out = new weft_query{detail::Tether{&storage}, std::make_shared<Query<>>(std::move(made))};
+        out =
+            new weft_query{detail::WeakWorld{&storage}, std::make_shared<Query<>>(std::move(made))};
     });
 }
 

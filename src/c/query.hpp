@@ -3,7 +3,7 @@
 #include "c/world.hpp"
 
 struct weft_query {
-    weft::detail::Tether world;
+    weft::detail::WeakWorld world;
     std::shared_ptr<const weft::Query<>> query;
 };
 

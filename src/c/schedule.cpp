@@ -50,7 +50,7 @@ std::unique_ptr<Executor> executor_for(const weft_schedule_desc& desc) {
 }
 
 Schedule& schedule_of(weft_schedule* handle) {
-    storage_of(required(handle, "schedule")->view.tether);
+    storage_of(required(handle, "schedule")->view.weak_world);
     return *handle->schedule;
 }
 
@@ -195,7 +195,7 @@ weft_status weft_schedule_step(weft_schedule* schedule, float delta) {
         ++schedule->steps_under_way;
         const detail::Finally end{[&] { --schedule->steps_under_way; }};
         // The functions that release contexts run inside the step as well.
-        const CallbackScope scope{schedule->view.tether.storage()};
+        const CallbackScope scope{schedule->view.weak_world.storage()};
         target.step(delta);
     });
 }
@@ -208,7 +208,7 @@ weft_status weft_system_add(weft_schedule* schedule, const weft_system_desc* des
         require_known_flags(given.flags, WEFT_SYSTEM_PARALLEL, "flags");
         Schedule& target = schedule_of(schedule);
         script.function = required(given.run, "run");
-        script.storage = schedule->view.tether.storage();
+        script.storage = schedule->view.weak_world.storage();
 
         const System system = add_system(target, given, std::move(script));
         detail::Finally undo{[&] { system.remove(); }};

@@ -4,7 +4,7 @@ using namespace weft;
 using namespace weft::c;
 
 struct weft_history {
-    detail::Tether world;
+    detail::WeakWorld world;
     History ring;
 };
 
@@ -59,7 +59,7 @@ weft_status weft_history_create(weft_world* world, size_t capacity, uint32_t fla
         weft_history*& out = result(history, "history");
         require_known_flags(flags, WEFT_HISTORY_VERIFY, "flags");
         out = new weft_history{
-            detail::Tether{&storage_of(world)},
+            detail::WeakWorld{&storage_of(world)},
             History{world->world, capacity, {.verify = (flags & WEFT_HISTORY_VERIFY) != 0}}};
     });
 }

@@ -3,7 +3,7 @@
 #include "storage/values.hpp"
 
 #include "c/world.hpp"
-#include "storage/shape_numbers.hpp"
+#include "reflect/shape_numbers.hpp"
 
 using namespace weft;
 using namespace weft::c;
@@ -14,7 +14,7 @@ struct weft_value {
     const detail::TypeInfo* type = nullptr;
     void* data = nullptr;
     /// Its object is this handle, whose `data` it disposes of.
-    detail::Tether tether;
+    detail::WeakWorld weak_world;
 };
 
 namespace {
@@ -90,13 +90,13 @@ weft_status weft_value_create(weft_world* world, weft_id id, weft_value** value)
             [&] { storage.heap.deallocate(made->data, type.size, type.alignment); }};
         type.construct(type, made->data);
         undo.dismiss();
-        made->tether = detail::Tether{&storage, made.get(), dispose};
+        made->weak_world = detail::WeakWorld{&storage, made.get(), dispose};
         out = made.release();
     });
 }
 
 void weft_value_destroy(weft_value* value) {
-    if (value != nullptr) value->tether.cut();
+    if (value != nullptr) value->weak_world.cut();
     delete value;
 }
 

@@ -81,11 +81,11 @@ weft_status weft_detail_borrow_world(void* storage, std::uint64_t layout, weft_w
 
 weft_status weft_world_destroy(weft_world* world) {
     return guarded(__func__, [&] {
-        const detail::Storage* storage = world != nullptr ? world->tether.storage() : nullptr;
+        const detail::Storage* storage = world != nullptr ? world->weak_world.storage() : nullptr;
         // Below its locks, the gate counts the changes that are running a value's own callbacks.
         if (storage != nullptr &&
             (CallbackScope::inside(*storage) ||
-             (world->owns && storage->gate % detail::Storage::gate_lock != 0))) {
+             (world->owns && storage->busy % detail::Storage::lock_unit != 0))) {
             refuse(WEFT_ERROR_LOCKED,
                    "The world is in the middle of a callback. Destroy it after that has returned.");
         }

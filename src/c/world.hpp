@@ -10,15 +10,15 @@
 /// over that Storage, which it releases before it could be destroyed a second time.
 struct weft_world : weft::detail::Pinned {
     weft_world(weft::detail::Storage& storage, bool owner)
-        : world(weft::detail::Internals::adopt(storage)), tether(&storage), owns(owner) {}
+        : world(weft::detail::Internals::adopt(storage)), weak_world(&storage), owns(owner) {}
     ~weft_world() {
-        if (owns) destroy_world(tether.storage());
+        if (owns) destroy_world(weak_world.storage());
         weft::detail::Internals::release(world);
     }
 
     std::shared_ptr<weft::Allocator> allocator;
     weft::World world;
-    weft::detail::Tether tether;
+    weft::detail::WeakWorld weak_world;
     bool owns;
 };
 
@@ -26,12 +26,12 @@ namespace weft::c {
 
 [[noreturn]] void refuse_world_gone();
 
-inline detail::Storage& storage_of(const detail::Tether& tether) {
-    if (tether.storage() == nullptr) refuse_world_gone();
-    return *tether.storage();
+inline detail::Storage& storage_of(const detail::WeakWorld& weak_world) {
+    if (weak_world.storage() == nullptr) refuse_world_gone();
+    return *weak_world.storage();
 }
 inline detail::Storage& storage_of(const weft_world* handle) {
-    return storage_of(required(handle, "world")->tether);
+    return storage_of(required(handle, "world")->weak_world);
 }
 inline World& world_of(weft_world* handle) {
     storage_of(handle);

@@ -93,7 +93,7 @@ void write_pages(const World& world, Writer& out) {
     std::map<std::uint32_t, GroupState> groups;
     std::vector<PageState> pages;
     std::size_t misplaced = 0;
-    for (const Page* page : Internals::storage(world).slots.pages) {
+    for (const Page* page : Internals::storage(world).slot_table.pages) {
         if (page->group == nullptr || page->group->kind == Group::Kind::components) continue;
         GroupState& state = groups[page->group->number];
         state.group = page->group;

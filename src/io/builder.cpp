@@ -50,9 +50,9 @@ void Builder::add_link(Column& relation, Slot source, Slot target, const Source&
     Column* home = home_of(state, relation, state.handle(target));
     prepare_link(state, relation, source, target, home != nullptr);
     {
-        Held fresh{state, relation, source};
+        ChangeScope fresh{state, relation, source};
         make_in_cell(fresh, home, value);
-        link_held(state, fresh, target);
+        link_in_scope(state, fresh, target);
     }
     account();
 }

@@ -70,7 +70,7 @@ public:
 
     /// Calls `visit(Slot, Entity)` for each ordinary entity, by slot.
     template <class Visit> void for_each_entity(Visit visit) const {
-        for (const Page* page : state.slots.pages) {
+        for (const Page* page : state.slot_table.pages) {
             for (std::uint32_t w = 0; w < page_words; ++w) {
                 for (const std::uint32_t bit : SetBits{page->live[w]}) {
                     const Entity entity = page->handles[w * 64 + bit];

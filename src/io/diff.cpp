@@ -48,8 +48,8 @@ public:
     const std::vector<Item>& items_of(Slot slot) {
         items_.clear();
         holdings_.clear();
-        list_holdings(contents.state, slot, holdings_);
-        for (const Holding holding : holdings_) {
+        list_held_ids(contents.state, slot, holdings_);
+        for (const HeldId holding : holdings_) {
             Column* column = holding.column;
             const EdgeId edge = holding.edge;
             if (!contents.covers(*column)) continue;
@@ -88,7 +88,7 @@ public:
     Contents contents;
 
 private:
-    Vector<Holding> holdings_;
+    Vector<HeldId> holdings_;
     std::vector<Item> items_;
 };
 

@@ -38,7 +38,7 @@ Handles handles_of(const State& state) {
             handles.unlisted.emplace_back(index, record.generation);
     };
     for (std::size_t index = 0; index < table.dense.size(); ++index) consider(index);
-    for (const HashMap::Entry& entry : table.far.entries()) consider(entry.key);
+    for (const HashMap::Entry& entry : table.far_records.entries()) consider(entry.key);
     for (const HashMap::Entry& entry : table.ceilings.entries()) {
         if (entry.key >= first_component_index) continue;
         handles.ceilings.emplace_back(static_cast<std::uint32_t>(entry.key),

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "io/bytes.hpp"
-#include "storage/shape_numbers.hpp"
+#include "reflect/shape_numbers.hpp"
 
 namespace weft::detail::io {
 

@@ -58,7 +58,7 @@ void write_readers(Writer& out, const Contents& contents) {
 
 std::vector<SavedReader> read_readers(Parser& parser, const State& state) {
     ByteReader& in = parser.in;
-    const std::size_t end = state.slots.pages.size() * page_slots;
+    const std::size_t end = state.slot_table.pages.size() * page_slots;
     std::vector<SavedReader> readers;
     const std::size_t listed = in.count();
     check_reader_count(listed);

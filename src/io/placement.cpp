@@ -35,10 +35,10 @@ Handles read_handles(Parser& parser) {
 /// Returns the position of each group in the list, by its number. They are listed by name, so that
 /// the bytes do not depend on the order in which the world met them.
 std::vector<std::uint32_t> write_groups(Writer& out, const Contents& contents) {
-    const Slots& slots = contents.state.slots;
+    const SlotTable& slot_table = contents.state.slot_table;
     using Names = std::map<std::string_view, Entity>;
     std::map<std::pair<bool, Names>, std::vector<const Group*>> listed;
-    for (const Group* group : slots.groups) {
+    for (const Group* group : slot_table.groups) {
         const bool pool = group->kind == Group::Kind::pool;
         const bool data = group->kind == Group::Kind::data;
         if (pool ? group->page_count == 0
@@ -51,9 +51,9 @@ std::vector<std::uint32_t> write_groups(Writer& out, const Contents& contents) {
         }
         listed[{pool, std::move(names)}].push_back(group);
     }
-    std::vector<std::uint32_t> positions(slots.groups.size());
+    std::vector<std::uint32_t> positions(slot_table.groups.size());
     std::uint32_t position = 0;
-    out.body.count(slots.owning_groups);
+    out.body.count(slot_table.owning_groups);
     out.body.count(listed.size());
     for (const auto& [key, groups] : listed) {
         const auto& [pool, names] = key;
@@ -73,14 +73,14 @@ std::vector<std::uint32_t> write_groups(Writer& out, const Contents& contents) {
 
 std::vector<Group*> read_groups(Parser& parser, Builder& builder) {
     ByteReader& in = parser.in;
-    Slots& slots = builder.state.slots;
-    slots.owning_groups = in.below(std::uint64_t{1} << 31U);
+    SlotTable& slot_table = builder.state.slot_table;
+    slot_table.owning_groups = in.below(std::uint64_t{1} << 31U);
     std::vector<Group*> groups;
     std::vector<Column*> columns;
     for (std::size_t left = in.count(); left != 0; --left) {
         parser.reading.charge(1, sizeof(void*));
         if (in.flag()) {
-            groups.push_back(&slots.pool(in.text()));
+            groups.push_back(&slot_table.pool(in.text()));
         } else {
             const bool owns_pages = in.flag();
             const std::size_t count = in.count();
@@ -92,7 +92,7 @@ std::vector<Group*> read_groups(Parser& parser, Builder& builder) {
             }
             std::ranges::sort(columns);
             columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-            groups.push_back(&slots.data_group(columns));
+            groups.push_back(&slot_table.data_group(columns));
             groups.back()->owns_pages |= owns_pages;
         }
         builder.account();
@@ -102,15 +102,15 @@ std::vector<Group*> read_groups(Parser& parser, Builder& builder) {
 
 void write_page(Writer& out, const Contents& contents, const Page& page,
                 const std::vector<std::uint32_t>& positions) {
-    const Slots& slots = contents.state.slots;
+    const SlotTable& slot_table = contents.state.slot_table;
     std::vector<std::uint32_t> offsets;
     for (std::uint32_t offset = 0; page.count != 0 && offset < page_slots; ++offset) {
         if (page.handles[offset] && contents.can_name(page.handles[offset]))
             offsets.push_back(offset);
     }
     if (offsets.empty()) return out.body.count(free_page);
-    const bool shared = page.group == &slots.shared();
-    if (shared || page.group == &slots.components()) {
+    const bool shared = page.group == &slot_table.shared();
+    if (shared || page.group == &slot_table.components()) {
         out.body.count(shared ? shared_page : component_page);
     } else {
         out.body.count(first_listed_owner + positions[page.group->number]);
@@ -137,12 +137,12 @@ public:
         parser_.reading.afford(count, sizeof(Page));
         for (std::size_t number = 0; number < count; ++number) {
             // Adding a page to a long free list would take quadratic time.
-            state_.slots.free_pages.clear();
-            if (number == state_.slots.pages.size()) state_.slots.add_page();
-            read_page(*state_.slots.pages[number]);
+            state_.slot_table.free_pages.clear();
+            if (number == state_.slot_table.pages.size()) state_.slot_table.add_page();
+            read_page(*state_.slot_table.pages[number]);
             builder_.account();
         }
-        state_.slots.free_pages.clear();
+        state_.slot_table.free_pages.clear();
 
         // Nothing is taken until the handles are known to be sound, so that a refusal finds no
         // entity.
@@ -175,8 +175,8 @@ private:
         ByteReader& in = parser_.in;
         const std::uint32_t owner = in.below(first_listed_owner + groups_.size());
         if (owner == free_page) return;
-        Group* host = owner == shared_page      ? &state_.slots.shared()
-                      : owner == component_page ? &state_.slots.components()
+        Group* host = owner == shared_page      ? &state_.slot_table.shared()
+                      : owner == component_page ? &state_.slot_table.components()
                                                 : groups_[owner - first_listed_owner];
         if (owner == shared_page) page.provide(page.members, 0U);
         host->open.reserve(++pages_of_[host]);
@@ -206,7 +206,7 @@ private:
     }
 
     void occupy() noexcept {
-        Slots& slots = state_.slots;
+        SlotTable& slot_table = state_.slot_table;
         for (const auto& [entity, slot, host, group] : occupants_) {
             Page& page = state_.page(slot);
             if (page.group == nullptr) {
@@ -215,13 +215,13 @@ private:
                 ++host->page_count;
                 page.group = host;
             }
-            slots.occupy(page, *group, offset_of(slot) / 64, bit_of(slot), 1);
+            slot_table.occupy(page, *group, offset_of(slot) / 64, bit_of(slot), 1);
             builder_.settle(entity, slot);
         }
-        for (Group* group : slots.groups) std::ranges::reverse(group->open);
-        for (std::size_t number = slots.pages.size(); number-- > 0;) {
-            if (slots.pages[number]->group == nullptr)
-                slots.free_pages.push_reserved(slots.pages[number]);
+        for (Group* group : slot_table.groups) std::ranges::reverse(group->open);
+        for (std::size_t number = slot_table.pages.size(); number-- > 0;) {
+            if (slot_table.pages[number]->group == nullptr)
+                slot_table.free_pages.push_reserved(slot_table.pages[number]);
         }
     }
 
@@ -240,7 +240,7 @@ private:
 void write_placement(Writer& out, const Contents& contents) {
     write_handles(out.body, handles_of(contents.state));
     const std::vector<std::uint32_t> positions = write_groups(out, contents);
-    const Vector<Page*>& pages = contents.state.slots.pages;
+    const Vector<Page*>& pages = contents.state.slot_table.pages;
     std::size_t count = pages.size();
     while (count != 0 && pages[count - 1]->count == 0) --count;
     out.body.count(count);

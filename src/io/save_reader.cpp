@@ -60,7 +60,7 @@ private:
     }
 
     Slot read_slot(Slot from = 0) {
-        return from + in_.below(state_.slots.pages.size() * page_slots - from);
+        return from + in_.below(state_.slot_table.pages.size() * page_slots - from);
     }
 
     void read_traits() {

@@ -38,10 +38,10 @@ public:
     void copy(Slot original, Slot slot, bool root) {
         const Registry& registry = state_.registry;
         holdings_.clear();
-        list_holdings(state_, original, holdings_);
+        list_held_ids(state_, original, holdings_);
         // Tags take next to no memory, but copying them takes time.
         reading_.charge(holdings_.size(), 16);
-        for (const Holding holding : holdings_) {
+        for (const HeldId holding : holdings_) {
             Column& column = *holding.column;
             if (holding.edge != none) {
                 if (&column != registry.child_of) copy_link(column, holding.edge, slot);
@@ -89,7 +89,7 @@ private:
     Reading& reading_;
     State& state_;
     std::unordered_map<Slot, Slot> copy_of_;
-    Vector<Holding> holdings_;
+    Vector<HeldId> holdings_;
 };
 
 }  // namespace

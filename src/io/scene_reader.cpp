@@ -153,7 +153,7 @@ private:
             }
             std::ranges::sort(columns);
             columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
-            groups[step.node] = &state_.slots.data_group(columns);
+            groups[step.node] = &state_.slot_table.data_group(columns);
             builder_.account();
         }
         return groups;
@@ -172,8 +172,8 @@ private:
         std::size_t others = 0;
         for (Index node = 0; node < groups.size(); ++node) {
             if (stands_for_type(node)) continue;
-            state_.slots.expect(*groups[node], std::exchange(members[groups[node]], 0));
-            slots_[node] = state_.slots.take(*groups[node]);
+            state_.slot_table.expect(*groups[node], std::exchange(members[groups[node]], 0));
+            slots_[node] = state_.slot_table.take(*groups[node]);
             if (const Entity id = tree_.nodes[node].id) {
                 chosen.emplace_back(id, slots_[node]);
             } else {

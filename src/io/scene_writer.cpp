@@ -116,8 +116,8 @@ private:
 
     void list(Slot slot) {
         holdings_.clear();
-        list_holdings(state_, slot, holdings_);
-        const auto* end = std::remove_if(holdings_.begin(), holdings_.end(), [&](Holding holding) {
+        list_held_ids(state_, slot, holdings_);
+        const auto* end = std::remove_if(holdings_.begin(), holdings_.end(), [&](HeldId holding) {
             return !contents_.covers(*holding.column) ||
                    (holding.edge != none && !contents_.link(*holding.column, holding.edge));
         });
@@ -131,7 +131,7 @@ private:
         if (std::none_of(holdings_.begin(), holdings_.end(), test)) return;
         member(indent, key);
         out_ += brackets[0];
-        for (const Holding holding : holdings_) {
+        for (const HeldId holding : holdings_) {
             if (test(holding)) write(*holding.column, holding.edge);
         }
         close(indent, brackets[1]);
@@ -150,7 +150,7 @@ private:
             out_ += "true";
         }
         list(slot);
-        const auto is_component = [&](Holding held) {
+        const auto is_component = [&](HeldId held) {
             return held.edge == none && held.column->role != Role::entity &&
                    held.column != registry.prefab && !(named && held.column == registry.name);
         };
@@ -158,14 +158,14 @@ private:
             member(indent + 1, column.type->label());
             with_value(column, slot, [&](const void* value) { write_typed(&column, value); });
         });
-        const auto is_tag = [](Holding held) {
+        const auto is_tag = [](HeldId held) {
             return held.edge == none && held.column->role == Role::entity;
         };
         write_section(indent, "tags", "[]", is_tag, [&](const Column& column, EdgeId) {
             item(indent + 1);
             write_reference(column.id);
         });
-        const auto is_pair = [&](Holding held) {
+        const auto is_pair = [&](HeldId held) {
             return held.edge != none &&
                    (held.column != registry.child_of || shown_parent(slot) == none);
         };
@@ -271,7 +271,7 @@ private:
 
     const State& state_;
     Contents contents_;
-    Vector<Holding> holdings_;
+    Vector<HeldId> holdings_;
     ReferenceWriter reference_;
     std::string out_;
 };

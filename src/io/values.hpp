@@ -4,10 +4,10 @@
 
 #include <functional>
 
-#include <weft/detail/storage/shape.hpp>
+#include <weft/detail/reflect/shape.hpp>
 
 #include "io/refusal.hpp"
-#include "storage/shape_numbers.hpp"
+#include "reflect/shape_numbers.hpp"
 
 namespace weft::detail::io {
 

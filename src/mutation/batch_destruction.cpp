@@ -13,28 +13,28 @@
 namespace weft::detail {
 namespace {
 
-/// A use of State::doomed, which it leaves empty.
-class Doom : Pinned {
+/// A use of State::destroy_selection, which it leaves empty.
+class DestroySelectionUse : Pinned {
 public:
-    explicit Doom(State& state) : doomed_(state.doomed) {
-        if (doomed_.users++ != 0) forget_newborn(state);
-        doomed_.clock = state.birth_clock;
+    explicit DestroySelectionUse(State& state) : selection_(state.destroy_selection) {
+        if (selection_.users++ != 0) forget_newborn(state);
+        selection_.clock = state.birth_clock;
     }
-    ~Doom() {
-        doomed_.marks.clear();
-        --doomed_.users;
+    ~DestroySelectionUse() {
+        selection_.marks.clear();
+        --selection_.users;
     }
 
 private:
     // A slot that an outer call selected may have gone to another entity since.
     void forget_newborn(State& state) {
-        Marks& marks = doomed_.marks;
+        SlotSet& marks = selection_.marks;
         for (Slot slot = marks.next(0); slot != none; slot = marks.next(slot + 1)) {
-            if (state.page(slot).born_since(doomed_.clock, offset_of(slot))) marks.reset(slot);
+            if (state.page(slot).born_since(selection_.clock, offset_of(slot))) marks.reset(slot);
         }
     }
 
-    Doomed& doomed_;
+    DestroySelection& selection_;
 };
 
 // Runs an action that can fail only for lack of memory, which is then no error.
@@ -52,18 +52,20 @@ template <class Action> void attempt_allocation([[maybe_unused]] Heap& heap, Act
 
 template <class Single> void destroy_selected(State& state, Selection& selection, Single single) {
     selection.apply(
-        [&](Page& page, const Word* mask) { return destroy_quietly(state, page, mask); }, single);
+        [&](Page& page, const Word* mask) { return destroy_page_unobserved(state, page, mask); },
+        single);
 }
 
 // False, with nothing done, if memory is short.
 bool destroy_in_order(State& state, const QuerySpec& spec) {
-    std::optional<Doom> doom;
-    std::optional<Borrowed<Marks>> borrowed;
+    std::optional<DestroySelectionUse> use;
+    std::optional<Borrowed<SlotSet>> borrowed;
     std::optional<Selection> selection;
     std::optional<Pass> pass;
-    if (state.doomed.users == 0) doom.emplace(state);
+    if (state.destroy_selection.users == 0) use.emplace(state);
     attempt_allocation(state.heap, [&] {
-        Marks& marks = doom ? state.doomed.marks : *borrowed.emplace(state.selections, state);
+        SlotSet& marks =
+            use ? state.destroy_selection.marks : *borrowed.emplace(state.selections, state);
         selection.emplace(state, marks).prepare(spec);
         pass.emplace(spec, Purpose::visit);
     });
@@ -75,14 +77,14 @@ bool destroy_in_order(State& state, const QuerySpec& spec) {
 
 // It goes on after an exception, as an outer call's entities are among its own.
 void destroy_without_memory(State& state, const QuerySpec& spec) {
-    const Doom doom{state};
-    Selection selection{state, state.doomed.marks};
+    const DestroySelectionUse use{state};
+    Selection selection{state, state.destroy_selection.marks};
     Pass pass{spec, Purpose::visit | Purpose::any_order};
     selection.take(pass);
-    Outcome outcome;
+    FirstException thrown;
     destroy_selected(state, selection,
-                     [&](Entity entity) { outcome.run([&] { destroy(state, entity); }); });
-    outcome.rethrow();
+                     [&](Entity entity) { thrown.run([&] { destroy(state, entity); }); });
+    thrown.rethrow();
 }
 
 }  // namespace

@@ -78,9 +78,9 @@ void remove_selected(State& state, Selection& selection, const Key& key) {
     };
     selection.apply(whole, [&](Entity entity) {
         if (is_being_destroyed(state, entity)) return;
-        Outcome outcome;
-        remove_matching(state, state.entities.find(entity), resolve(state, key), outcome);
-        outcome.rethrow();
+        FirstException thrown;
+        remove_matching(state, state.entities.find(entity), resolve(state, key), thrown);
+        thrown.rethrow();
     });
 }
 
@@ -97,7 +97,7 @@ void put_all(const QuerySpec& spec, const char* operation, const Key& given, Put
     if (mode == Put::add) require_each(spec, operation, resolved, false);
 
     const Key key = lasting(resolved);
-    const Borrowed<Marks> marks{state.selections, state};
+    const Borrowed<SlotSet> marks{state.selections, state};
     Selection selection{state, *marks};
     selection.prepare(spec);
     Pass pass{spec, Purpose::visit};
@@ -122,7 +122,7 @@ void remove_all(const QuerySpec& spec, const Key& given) {
     require_removable(state, "remove_all", {}, key);
     Call{state, "remove_all", &key, {}}.require_unlocked();
     require_each(spec, "remove_all", key, true);
-    const Borrowed<Marks> marks{state.selections, state};
+    const Borrowed<SlotSet> marks{state.selections, state};
     Selection selection{state, *marks};
     selection.prepare(spec);
     Pass pass{spec, Purpose::visit};
@@ -135,7 +135,7 @@ void remove_everywhere(Storage& storage, const Key& given) {
     const Key key = resolve(state, given);
     require_removable(state, "remove_all", {}, key);
     Call{state, "remove_all", &key, {}}.require_unlocked();
-    const Borrowed<Marks> marks{state.selections, state};
+    const Borrowed<SlotSet> marks{state.selections, state};
     Selection selection{state, *marks};
     const auto select = [&](const Column* column) {
         if (column != nullptr && key.pair) column = column->outgoing;

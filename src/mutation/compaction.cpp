@@ -28,10 +28,10 @@ public:
     std::size_t run() {
         // A group that earns pages draws its members out of the shared ones, which needs another
         // sweep.
-        for (std::uint32_t owning = none;
-             std::exchange(owning, state_.slots.owning_groups) != state_.slots.owning_groups;) {
-            for (std::size_t i = 0; i < state_.slots.pages.size() && left_ != 0; ++i)
-                regroup(*state_.slots.pages[i]);
+        for (std::uint32_t owning = none; std::exchange(owning, state_.slot_table.owning_groups) !=
+                                          state_.slot_table.owning_groups;) {
+            for (std::size_t i = 0; i < state_.slot_table.pages.size() && left_ != 0; ++i)
+                regroup(*state_.slot_table.pages[i]);
         }
         for_each_group([&](Group& group) { fill_holes(group); });
         for_each_group([&](Group& group) {
@@ -51,7 +51,7 @@ private:
         state_.for_each_column(slot, [&](Column& column) {
             if (column.is_id() && column.is_paged()) columns_->push_back(&column);
         });
-        return state_.slots.data_group({columns_->data(), columns_->size()});
+        return state_.slot_table.data_group({columns_->data(), columns_->size()});
     }
 
     // The movable entities of a page whose data is not its group's.
@@ -84,11 +84,11 @@ private:
             const Slot slot = page.number * page_slots + offset;
             Group& group = group_of(slot);
             if (shared) {
-                --state_.slots.groups[std::exchange(page.members[offset], group.number)]
+                --state_.slot_table.groups[std::exchange(page.members[offset], group.number)]
                       ->shared_members;
                 ++group.shared_members;
-                page.stamp = state_.slots.stamp;
-                state_.slots.expect(group, 0);
+                page.stamp = state_.slot_table.stamp;
+                state_.slot_table.expect(group, 0);
                 if (!group.owns_pages) continue;
             }
             move_to_group(state_, slot, group);
@@ -102,8 +102,8 @@ private:
         Vector<std::uint32_t>& firsts = state_.compaction.first_pages;
         all.clear();
         firsts.clear();
-        firsts.resize(state_.slots.groups.size(), none);
-        for (Page* page : state_.slots.pages) {
+        firsts.resize(state_.slot_table.groups.size(), none);
+        for (Page* page : state_.slot_table.pages) {
             if (page->group == nullptr || page->group->kind == Group::Kind::components) continue;
             firsts[page->group->number] = std::min(firsts[page->group->number], page->number);
             all.push_back(page);
@@ -133,10 +133,11 @@ private:
                 if (left_ == 0 || group.open.empty()) return;
                 const Slot last = slot_at(w * 64 + highest_bit(bits));
                 Page& open = *group.open.back();
-                if (open.number * page_slots + Slots::lowest_free(open) > last) return;
+                if (open.number * page_slots + SlotTable::lowest_free(open) > last) return;
                 if (group.kind == Group::Kind::shared) {
                     // While it moves it counts twice, which must not earn its group pages.
-                    Group& own = *state_.slots.groups[state_.page(last).members[offset_of(last)]];
+                    Group& own =
+                        *state_.slot_table.groups[state_.page(last).members[offset_of(last)]];
                     --own.shared_members;
                     const Finally recount{[&] { ++own.shared_members; }};
                     move_to_group(state_, last, own);
@@ -230,9 +231,9 @@ private:
 // memory, nor does the processor's prefetcher.
 void pack_columns(State& state) {
     Vector<std::uint32_t> order{state.heap};
-    order.reserve(state.slots.pages.size());
+    order.reserve(state.slot_table.pages.size());
     const auto rank = [&](std::uint32_t page) {
-        const Group* group = state.slots.pages[page]->group;
+        const Group* group = state.slot_table.pages[page]->group;
         return std::pair{group != nullptr ? group->number : none, page};
     };
     for (Column* column : state.registry.columns) {

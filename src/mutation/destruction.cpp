@@ -67,9 +67,9 @@ Slot next_dependant(const State& state, Slot slot) {
     return none;
 }
 
-void drop_pairs_to(State& state, Slot slot, Outcome& outcome) {
+void drop_pairs_to(State& state, Slot slot, FirstException& thrown) {
     for (;;) {
-        Holding oldest{nullptr, none};
+        HeldId oldest{nullptr, none};
         state.for_each_column(slot, [&](const Column& column) {
             if (column.role != Role::incoming) return;
             const EdgeId edge = *head_in(column, slot);
@@ -77,46 +77,46 @@ void drop_pairs_to(State& state, Slot slot, Outcome& outcome) {
                 oldest = {column.owner, edge};
         });
         if (oldest.edge == none) return;
-        take_away(state, *oldest.column, state.edges[oldest.edge].source(), oldest.edge,
-                  Hold::Kind::removing, outcome);
+        remove_and_notify(state, *oldest.column, state.edges[oldest.edge].source(), oldest.edge,
+                          OpenChange::Kind::removing, thrown);
     }
 }
 
-void drop_holders(State& state, Column& own, Outcome& outcome) {
+void drop_holders(State& state, Column& own, FirstException& thrown) {
     for (Slot holder = own.next_holder(0); holder != none; holder = own.next_holder(holder)) {
-        take_away(state, own, holder, none, Hold::Kind::removing, outcome);
+        remove_and_notify(state, own, holder, none, OpenChange::Kind::removing, thrown);
     }
     if (own.outgoing == nullptr) return;
     for (Slot holder = own.outgoing->next_holder(0); holder != none;
          holder = own.outgoing->next_holder(holder)) {
-        take_away(state, own, holder, first_edge(own, Side::source, holder), Hold::Kind::removing,
-                  outcome);
+        remove_and_notify(state, own, holder, first_edge(own, Side::source, holder),
+                          OpenChange::Kind::removing, thrown);
     }
 }
 
 // Calls the on_remove listeners of all that the entity holds, and removes none of it.
-void say_farewell(State& state, Hold& farewell, Outcome& outcome) {
-    const Slot slot = farewell.slot;
+void notify_removals(State& state, OpenChange& death, FirstException& thrown) {
+    const Slot slot = death.slot;
     for (;;) {
         Column* next = nullptr;
         state.for_each_column(slot, [&](Column& column) {
             Column& id = column.role == Role::outgoing ? *column.owner : column;
-            if ((id.hooks & Hook::on_remove) == 0 || id.audience->rank <= farewell.rank) return;
-            if (next == nullptr || id.audience->rank < next->audience->rank) next = &id;
+            if ((id.hooks & Hook::on_remove) == 0 || id.observers->rank <= death.rank) return;
+            if (next == nullptr || id.observers->rank < next->observers->rank) next = &id;
         });
         if (next == nullptr) return;
 
         const ColumnPin pin{*next};
-        farewell.rank = next->audience->rank;
+        death.rank = next->observers->rank;
         const auto tell = [&](EdgeId edge) {
-            farewell.serial = edge != none ? state.edges[edge].serial : 0;
-            if (removal_of(state, *next, slot, farewell.serial) != Hold::Kind::reading) return;
-            Held held{state, Hold::Kind::reading, next, slot, edge};
-            deliver(state, held, Event::remove, outcome);
+            death.serial = edge != none ? state.edges[edge].serial : 0;
+            if (removal_of(state, *next, slot, death.serial) != OpenChange::Kind::reading) return;
+            ChangeScope held{state, OpenChange::Kind::reading, next, slot, edge};
+            deliver(state, held, Event::remove, thrown);
         };
         if (next->has(slot)) tell(none);
         if (first_edge(*next, Side::source, slot) == none) continue;
-        for (LinkWalk walk{state, next->id, Side::source, farewell.entity}; walk.current();
+        for (LinkWalk walk{state, next->id, Side::source, death.entity}; walk.current();
              walk.advance())
             tell(walk.edge());
     }
@@ -125,7 +125,7 @@ void say_farewell(State& state, Hold& farewell, Outcome& outcome) {
 // Returns whether user code may have run.
 bool erase_silently(State& state, Column& column, Slot slot, EdgeId edge) {
     // The slot's own farewell is always on the chain.
-    const bool alone = state.holds->outer == nullptr;
+    const bool alone = state.open_changes->outer == nullptr;
     if (alone && edge != none && state.edges.value(edge) == nullptr) {
         unlink(state, column, edge);
         return false;
@@ -134,8 +134,8 @@ bool erase_silently(State& state, Column& column, Slot slot, EdgeId edge) {
         column.erase(slot);
         return false;
     }
-    Held held{state, Hold::Kind::reading, &column, slot, edge};
-    erase_held(state, held);
+    ChangeScope held{state, OpenChange::Kind::reading, &column, slot, edge};
+    erase_in_scope(state, held);
     return held.home != nullptr && held.home->type->destroy != nullptr;
 }
 
@@ -148,20 +148,20 @@ bool strip_one(State& state, Column& column, Slot slot) {
 }
 
 // Empties the slot. A destructor may reorder the page's list, so the search then starts over.
-void strip(State& state, Hold& farewell) {
-    const Slot slot = farewell.slot;
+void strip(State& state, OpenChange& death) {
+    const Slot slot = death.slot;
     const std::uint32_t offset = offset_of(slot);
     Page& page = state.page(slot);
-    farewell.rank = all_bits;
+    death.rank = all_bits;
     clear_bit(page.live, offset);
     for (bool again = true; std::exchange(again, false);) {
         for (std::size_t i = page.blocks.size(); i-- > 0;) {
             while (i < page.blocks.size() && page.blocks[i]->has(offset))
                 again |= strip_one(state, *page.blocks[i]->column, slot);
         }
-        for (auto node = Holdings::first(page, offset); node != none;
-             node = Holdings::first(page, offset)) {
-            again |= strip_one(state, *state.holdings[node].column, slot);
+        for (auto node = RareIdLists::first(page, offset); node != none;
+             node = RareIdLists::first(page, offset)) {
+            again |= strip_one(state, *state.rare_ids[node].column, slot);
         }
     }
     clear_bit(page.in_prefab, offset);
@@ -172,20 +172,20 @@ void strip(State& state, Hold& farewell) {
     state.changed();
 }
 
-void finish(State& state, Slot slot, Outcome& outcome) {
-    drop_pairs_to(state, slot, outcome);
+void finish(State& state, Slot slot, FirstException& thrown) {
+    drop_pairs_to(state, slot, thrown);
     Column* own = own_column(state, slot);
     if (own != nullptr) {
         ++own->pins;
-        drop_holders(state, *own, outcome);
+        drop_holders(state, *own, thrown);
     }
-    Held farewell{state, Hold::Kind::dying, nullptr, slot};
-    if (!state.watches.empty()) update_watches(state, slot, outcome);
-    if (!state.listeners.empty()) say_farewell(state, farewell, outcome);
-    strip(state, farewell);
-    if (!state.watches.empty()) forget_in_watches(state, slot, farewell.entity);
+    ChangeScope death{state, OpenChange::Kind::dying, nullptr, slot};
+    if (!state.watches.empty()) update_watches(state, slot, thrown);
+    if (!state.listeners.empty()) notify_removals(state, death, thrown);
+    strip(state, death);
+    if (!state.watches.empty()) forget_in_watches(state, slot, death.entity);
     state.page(slot).handles[offset_of(slot)] = {};
-    state.entities.retire(farewell.entity);
+    state.entities.retire(death.entity);
     if (own == nullptr) return;
     own->retired = own->role == Role::defined;
     --own->pins;
@@ -207,17 +207,18 @@ Column* quiet_relation(const State& state, Block& block, std::uint32_t offset) {
 
 // Destroys an entity that nothing depends on and no one is to hear of. No other change may be
 // running user code.
-WEFT_INLINE bool destroy_quickly(State& state, Slot slot, Entity entity) {
+WEFT_INLINE bool destroy_unobserved(State& state, Slot slot, Entity entity) {
     Page& page = state.page(slot);
     const std::uint32_t offset = offset_of(slot);
     const std::uint32_t w = offset / 64;
     const Word bit = bit_of(offset);
-    if (state.life_hooks != 0 || (page.live[w] & bit) == 0 || Holdings::first(page, offset) != none)
+    if (state.life_hooks != 0 || (page.live[w] & bit) == 0 ||
+        RareIdLists::first(page, offset) != none)
         return false;
     Column* relation = nullptr;
     for (Block* block : page.blocks) {
         if (WEFT_LIKELY(block->column->hooks == 0) || (block->words[w] & bit) == 0) continue;
-        if (block->column->stamp_if_quiet(*block, state.slots.stamp)) continue;
+        if (block->column->stamp_if_quiet(*block, state.slot_table.stamp)) continue;
         if (relation != nullptr) return false;
         relation = quiet_relation(state, *block, offset);
         if (relation == nullptr) return false;
@@ -240,12 +241,12 @@ WEFT_INLINE bool destroy_quickly(State& state, Slot slot, Entity entity) {
     page.live[w] &= ~bit;
     page.handles[offset] = {};
     state.entities.retire(entity);
-    state.slots.vacate(page, w, bit, 1);
+    state.slot_table.vacate(page, w, bit, 1);
     state.changed_only(slot);
     return true;
 }
 
-WEFT_NOINLINE bool destroy_carefully(State& state, Entity entity) {
+WEFT_NOINLINE bool destroy_and_notify(State& state, Entity entity) {
     const Call call{state, "destroy", nullptr, entity};
     if (!state.alive(entity)) return call.skip_dead();
     if (is_permanent(state, entity)) {
@@ -256,17 +257,17 @@ WEFT_NOINLINE bool destroy_carefully(State& state, Entity entity) {
     }
     if (is_being_destroyed(state, entity)) return false;
     call.require_unlocked();
-    Outcome outcome;
-    cascade(state, slot_for(state, entity), outcome);
-    outcome.rethrow();
+    FirstException thrown;
+    cascade(state, slot_for(state, entity), thrown);
+    thrown.rethrow();
     return true;
 }
 
 }  // namespace
 
-void cascade(State& state, Slot root, Outcome& outcome) noexcept {
-    const bool outermost = state.gate == 0;
-    const Busy busy{state};
+void cascade(State& state, Slot root, FirstException& thrown) noexcept {
+    const bool outermost = state.busy == 0;
+    const UserCodeScope busy{state};
     EntityTable& stack = state.entities;
     const std::uint32_t floor = stack.dying_count;
     const auto push = [&](Slot slot) {
@@ -279,41 +280,41 @@ void cascade(State& state, Slot root, Outcome& outcome) noexcept {
         const Slot dependant = next_dependant(state, slot);
         if (dependant == none) --stack.dying_count;
         const Slot next = dependant != none ? dependant : slot;
-        if (outermost && destroy_quickly(state, next, state.handle(next))) {
+        if (outermost && destroy_unobserved(state, next, state.handle(next))) {
             clear_bit(state.page(next).dying, offset_of(next));
         } else if (dependant != none) {
             push(dependant);
         } else {
-            finish(state, slot, outcome);
+            finish(state, slot, thrown);
         }
     }
 }
 
 void discard(State& state, Slot slot) noexcept {
     set_bit(state.page(slot).dying, offset_of(slot));
-    Held farewell{state, Hold::Kind::dying, nullptr, slot};
-    strip(state, farewell);
+    ChangeScope death{state, OpenChange::Kind::dying, nullptr, slot};
+    strip(state, death);
 }
 
 bool destroy(Storage& storage, Entity entity) {
     State& state = state_of(storage);
     const Slot slot = state.entities.locate(entity);
-    return (slot < slot_limit && state.gate == 0 && destroy_quickly(state, slot, entity)) ||
-           destroy_carefully(state, entity);
+    return (slot < slot_limit && state.busy == 0 && destroy_unobserved(state, slot, entity)) ||
+           destroy_and_notify(state, entity);
 }
 
-bool destroy_quietly(State& state, Page& page, const Word* mask) noexcept {
-    if ((state.gate | state.life_hooks) != 0) return false;
+bool destroy_page_unobserved(State& state, Page& page, const Word* mask) noexcept {
+    if ((state.busy | state.life_hooks) != 0) return false;
     for (Block* block : page.blocks) {
         Word shared = 0;
         for (std::uint32_t w = 0; w < page_words; ++w) shared |= block->words[w] & mask[w];
         if (shared != 0 && block->column->hooks != 0 &&
-            !block->column->stamp_if_quiet(*block, state.slots.stamp))
+            !block->column->stamp_if_quiet(*block, state.slot_table.stamp))
             return false;
     }
-    for (std::uint32_t w = 0; w < page_words && page.holdings != nullptr; ++w) {
+    for (std::uint32_t w = 0; w < page_words && page.rare_ids != nullptr; ++w) {
         for (const std::uint32_t bit : SetBits{mask[w]}) {
-            if (page.holdings[w * 64 + bit] != none) return false;
+            if (page.rare_ids[w * 64 + bit] != none) return false;
         }
     }
     for (std::size_t i = page.blocks.size(); i-- > 0;) {
@@ -327,22 +328,24 @@ bool destroy_quietly(State& state, Page& page, const Word* mask) noexcept {
         for (const std::uint32_t bit : SetBits{bits})
             state.entities.retire(std::exchange(page.handles[w * 64 + bit], {}));
         page.live[w] &= ~bits;
-        state.slots.vacate(page, w, bits, count_bits(bits));
+        state.slot_table.vacate(page, w, bits, count_bits(bits));
     }
     state.changed();
     return true;
 }
 
 void destroy_everything(State& state) noexcept {
-    Outcome ignored;
+    FirstException ignored;
     const bool only_components = state.entities.alive == 0;
     const LoopGuard loop{&state};
     const std::uint64_t clock = state.birth_clock;
-    for (std::uint32_t number = 0; number < state.slots.pages.size(); ++number) {
-        Page& page = *state.slots.pages[number];
-        if (page.group == nullptr || (page.group == &state.slots.components()) != only_components)
+    for (std::uint32_t number = 0; number < state.slot_table.pages.size(); ++number) {
+        Page& page = *state.slot_table.pages[number];
+        if (page.group == nullptr ||
+            (page.group == &state.slot_table.components()) != only_components)
             continue;
-        if (!only_components && page.last_born <= clock && destroy_quietly(state, page, page.live))
+        if (!only_components && page.last_born <= clock &&
+            destroy_page_unobserved(state, page, page.live))
             continue;
         for (std::uint32_t offset = 0; offset < page_slots; ++offset) {
             if (page.handles[offset] && !page.born_since(clock, offset))

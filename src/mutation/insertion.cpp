@@ -18,19 +18,21 @@ State& state_for(const Call& call) { return state_of(const_cast<Storage&>(call.s
 // It is moved aside. One that cannot be is destroyed; then the result is true, and its holds, with
 // null values, wait for the new one.
 bool clear_place(const Call& call, Column& column, Slot slot) {
-    const auto for_each_hold = [&](auto visit) {
-        for (Hold* hold = state_for(call).holds; hold != nullptr; hold = hold->outer) {
-            if (hold->in_block && hold->detached && hold->is_of(column, slot, 0)) visit(*hold);
+    const auto for_each_change = [&](auto visit) {
+        for (OpenChange* change = state_for(call).open_changes; change != nullptr;
+             change = change->outer) {
+            if (change->in_block && change->detached && change->is_of(column, slot, 0))
+                visit(*change);
         }
     };
-    Hold* owner = nullptr;
-    for_each_hold([&](Hold& hold) {
-        if (hold.kind == Hold::Kind::building) {
+    OpenChange* owner = nullptr;
+    for_each_change([&](OpenChange& change) {
+        if (change.kind == OpenChange::Kind::building) {
             call.fail(ErrorCode::locked,
                       " came from the constructor or destructor of that very value. Make the "
                       "change once it has returned.");
         }
-        if (hold.owns_value) owner = &hold;
+        if (change.owns_value) owner = &change;
     });
     if (owner == nullptr) return false;
     const TypeInfo& type = *column.type;
@@ -38,39 +40,38 @@ bool clear_place(const Call& call, Column& column, Slot slot) {
         void* cell = column.pool.take(column.storage->heap, type);
         type.relocate(type, cell, owner->value);
         owner->owns_cell = true;
-        for_each_hold([&](Hold& hold) {
-            hold.value = cell;
-            hold.in_block = false;
+        for_each_change([&](OpenChange& change) {
+            change.value = cell;
+            change.in_block = false;
         });
         return false;
     }
     owner->owns_value = false;
-    for_each_hold([](Hold& hold) { hold.value = nullptr; });
+    for_each_change([](OpenChange& change) { change.value = nullptr; });
     destroy_in_block(*owner->block, offset_of(slot));
     return true;
 }
 
-void announce(State& state, Column& column, Slot slot, EdgeId edge, Outcome& outcome) {
+void announce(State& state, Column& column, Slot slot, EdgeId edge, FirstException& thrown) {
     record_event(column, Event::add, slot,
                  edge != none ? state.handle(state.edges[edge].target()) : Entity{});
     if ((column.hooks & Hook::on_add) == 0 && state.watches.empty()) {
-        return after_change(state, column, slot, edge != none, outcome);
+        return after_change(state, column, slot, edge != none, thrown);
     }
-    Held held{state, Hold::Kind::reading, &column, slot, edge};
-    after_change(state, column, slot, edge != none, outcome);
-    deliver(state, held, Event::add, outcome);
+    ChangeScope held{state, OpenChange::Kind::reading, &column, slot, edge};
+    after_change(state, column, slot, edge != none, thrown);
+    deliver(state, held, Event::add, thrown);
 }
 
 void overwrite_value(State& state, const Key& key, Slot slot, EdgeId edge, const Source* source) {
     Column& column = *key.column;
     if (source != nullptr && source->assign == nullptr && !key.pair &&
-        column.layout == Layout::paged &&
-        (column.hooks & (Hook::on_change | Hook::elaborate)) == 0) {
+        column.layout == Layout::paged && (column.hooks & (Hook::on_change | Hook::general)) == 0) {
         // No user code runs.
         copy_bytes(*column.type, column.value(slot), source->from);
         return record_event(column, Event::change, slot);
     }
-    Held held{state, Hold::Kind::reading, &column, slot, edge};
+    ChangeScope held{state, OpenChange::Kind::reading, &column, slot, edge};
     // Recorded first, as an assignment that throws may have changed the value too.
     record_event(column, Event::change, slot, key.target);
     if (source != nullptr && held.in_block) {
@@ -78,9 +79,9 @@ void overwrite_value(State& state, const Key& key, Slot slot, EdgeId edge, const
     } else if (source != nullptr) {
         assign_from(*held.home->type, held.value, *source);
     }
-    Outcome outcome;
-    deliver(state, held, Event::change, outcome);
-    outcome.rethrow();
+    FirstException thrown;
+    deliver(state, held, Event::change, thrown);
+    thrown.rethrow();
 }
 
 bool put_again(const Call& call, Slot slot, EdgeId edge, Put mode, const Source& source) {
@@ -112,7 +113,7 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
     refuse_cycle(call, slot, target);
     prepare_link(state, relation, slot, target, home != nullptr);
 
-    Held fresh{state, relation, slot};
+    ChangeScope fresh{state, relation, slot};
     fresh.serial = all_bits;
     const Version before = state.version;
     make_in_cell(fresh, home, source);
@@ -122,32 +123,32 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
                (!state.is_dying(slot) && state.alive(key.first) && state.alive(key.target) &&
                 !is_being_destroyed(state, key.first) && !is_being_destroyed(state, key.target));
     };
-    Outcome outcome;
+    FirstException thrown;
     bool replaced = false;
     while (relation.traits.exclusive && still_wanted()) {
         const EdgeId old = first_edge(relation, Side::source, slot);
         if (old == none) break;
         if (!replaced) prepare_replacement(state, relation, old, target, home != nullptr);
-        take_away(state, relation, slot, old, Hold::Kind::replacing, outcome);
+        remove_and_notify(state, relation, slot, old, OpenChange::Kind::replacing, thrown);
         replaced = true;
     }
     EdgeId edge = none;
-    outcome.run([&] {
+    thrown.run([&] {
         if (!still_wanted() || find_edge(relation, slot, target) != none) return;
         if (state.version != before) refuse_cycle(call, slot, target);
-        edge = link_held(state, fresh, target);
+        edge = link_in_scope(state, fresh, target);
     });
     if (edge != none) {
-        announce(state, relation, slot, edge, outcome);
+        announce(state, relation, slot, edge, thrown);
     } else if (replaced) {
-        after_change(state, relation, slot, true, outcome);
+        after_change(state, relation, slot, true, thrown);
     }
-    outcome.rethrow();
+    thrown.rethrow();
     return edge != none;
 }
 
 // The slot of the id that the entity holds, and the edge if it is a pair.
-bool locate_holding(const State& state, Entity entity, const Key& key, Slot& slot, EdgeId& edge) {
+bool locate_id(const State& state, Entity entity, const Key& key, Slot& slot, EdgeId& edge) {
     slot = state.entities.find(entity);
     edge = none;
     if (slot == none || key.column == nullptr) return false;
@@ -191,7 +192,7 @@ bool insert_value(const Call& call, Column& column, Slot slot, const Source& sou
     State& state = state_for(call);
     column.prepare(slot);
     const bool awaited = column.is_paged() && clear_place(call, column, slot);
-    Held fresh{state, column, slot};
+    ChangeScope fresh{state, column, slot};
     fresh.home = &column;
     if (column.is_sparse()) {
         make_in_cell(fresh, &column, source);
@@ -205,30 +206,33 @@ bool insert_value(const Call& call, Column& column, Slot slot, const Source& sou
     if (state.is_dying(slot) || column.retired || column.has(slot)) return false;
     column.insert(slot, fresh.value);
     fresh.owns_value = fresh.owns_cell = false;
-    for (Hold* hold = awaited ? fresh.outer : nullptr; hold != nullptr; hold = hold->outer) {
-        if (!hold->in_block || hold->value != nullptr || !hold->is_of(column, slot, 0)) continue;
-        hold->value = column.value(slot);
-        hold->detached = false;
+    for (OpenChange* change = awaited ? fresh.outer : nullptr; change != nullptr;
+         change = change->outer) {
+        if (!change->in_block || change->value != nullptr || !change->is_of(column, slot, 0))
+            continue;
+        change->value = column.value(slot);
+        change->detached = false;
     }
     return true;
 }
 
-void make_in_cell(Hold& hold, Column* home, const Source& source) {
+void make_in_cell(OpenChange& change, Column* home, const Source& source) {
     if (home == nullptr) return;
-    hold.home = home;
-    hold.value = home->pool.take(home->storage->heap, *home->type);
-    hold.owns_cell = true;
-    construct_from(*home->type, hold.value, source);
-    hold.owns_value = true;
+    change.home = home;
+    change.value = home->pool.take(home->storage->heap, *home->type);
+    change.owns_cell = true;
+    construct_from(*home->type, change.value, source);
+    change.owns_value = true;
 }
 
-EdgeId link_held(State& state, Hold& hold, Slot target) {
-    const EdgeId edge = link(state, *hold.column, hold.slot, target, hold.value);
-    hold.owns_value = hold.owns_cell = false;
+EdgeId link_in_scope(State& state, OpenChange& change, Slot target) {
+    const EdgeId edge = link(state, *change.column, change.slot, target, change.value);
+    change.owns_value = change.owns_cell = false;
     return edge;
 }
 
-void after_change(State& state, Column& column, Slot slot, bool pair, Outcome& outcome) noexcept {
+void after_change(State& state, Column& column, Slot slot, bool pair,
+                  FirstException& thrown) noexcept {
     const bool watched = !state.watches.empty();
     if (&column == (pair ? state.registry.child_of : state.registry.prefab)) {
         refresh_in_prefab(state, slot, !pair, [&](Slot flipped) {
@@ -236,7 +240,7 @@ void after_change(State& state, Column& column, Slot slot, bool pair, Outcome& o
             state.has_unsettled |= watched;
         });
     }
-    if (watched) update_watches(state, column, slot, pair, outcome);
+    if (watched) update_watches(state, column, slot, pair, thrown);
 }
 
 bool put(Storage& storage, const char* operation, Entity entity, const Key& given, Put mode,
@@ -250,8 +254,7 @@ bool put(Storage& storage, const char* operation, Entity entity, const Key& give
     const Call call{state, operation, &key, entity};
     Slot slot = none;
     EdgeId edge = none;
-    if (locate_holding(state, entity, key, slot, edge))
-        return put_again(call, slot, edge, mode, source);
+    if (locate_id(state, entity, key, slot, edge)) return put_again(call, slot, edge, mode, source);
 
     if (slot == none && !state.alive(entity)) call.fail_dead();
     require_addable(call, source);
@@ -265,9 +268,9 @@ bool put(Storage& storage, const char* operation, Entity entity, const Key& give
     if (key.pair) return put_pair(call, slot, source);
 
     if (!insert_value(call, *key.column, slot, source)) return false;
-    Outcome outcome;
-    announce(state, *key.column, slot, none, outcome);
-    outcome.rethrow();
+    FirstException thrown;
+    announce(state, *key.column, slot, none, thrown);
+    thrown.rethrow();
     return true;
 }
 
@@ -280,7 +283,7 @@ bool add_pair(Storage& storage, Entity entity, Column* relation, const Key& key,
         return put(state, "add", entity, key.to(target_entity), Put::add, {});
     };
     if (relation == nullptr ||
-        (state.gate | state.life_hooks | (relation->hooks & Hook::unquiet)) != 0 ||
+        (state.busy | state.life_hooks | (relation->hooks & Hook::unquiet)) != 0 ||
         !relation->is_tag() || (slot | target) >= slot_limit || is_component_id(target_entity) ||
         find_edge(*relation, slot, target) != none) {
         return general();
@@ -311,7 +314,7 @@ void modified(Storage& storage, Entity entity, const Key& given) {
     EdgeId edge = none;
     if (!state.alive(entity)) call.fail_dead();
     if (key.is_wildcard()) require_addable(call, {});
-    if (!locate_holding(state, entity, key, slot, edge)) call.fail_absent();
+    if (!locate_id(state, entity, key, slot, edge)) call.fail_absent();
     overwrite_value(state, key, slot, edge, nullptr);
 }
 

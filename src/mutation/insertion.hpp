@@ -14,11 +14,12 @@ Source raw_source(const Call& call, const void* value);
 /// destroyed the entity or the id.
 bool insert_value(const Call& call, Column& column, Slot slot, const Source& source);
 /// Makes a sparse value, or that of a pair, in a cell that the empty hold then owns.
-void make_in_cell(Hold& hold, Column* home, const Source& source);
+void make_in_cell(OpenChange& change, Column* home, const Source& source);
 /// Links a pair, and passes it the hold's value.
-EdgeId link_held(State& state, Hold& hold, Slot target);
+EdgeId link_in_scope(State& state, OpenChange& change, Slot target);
 
 /// Brings prefabs and watches up to date after an id has come or gone.
-void after_change(State& state, Column& column, Slot slot, bool pair, Outcome& outcome) noexcept;
+void after_change(State& state, Column& column, Slot slot, bool pair,
+                  FirstException& thrown) noexcept;
 
 }  // namespace weft::detail

@@ -14,12 +14,12 @@ void dispose(State& state, Listener& listener) {
 }
 
 // Out of line, to keep the temporary off the stack of other deliveries.
-WEFT_NOINLINE void deliver_fields(State& state, Hold& hold, const Signal& signal,
-                                  Outcome& outcome) {
-    outcome.run([&] {
-        WholeValue whole{*hold.block, offset_of(hold.slot)};
+WEFT_NOINLINE void deliver_fields(State& state, OpenChange& change, const Signal& signal,
+                                  FirstException& thrown) {
+    thrown.run([&] {
+        WholeValue whole{*change.block, offset_of(change.slot)};
         void* const value = whole.get();
-        emit(state, signal, hold.entity, hold.target, &value, outcome);
+        emit(state, signal, change.entity, change.target, &value, thrown);
     });
 }
 
@@ -51,9 +51,9 @@ Connection listen(Storage& storage, Entity id, Event event, const Callable& call
         Call{storage, operations[static_cast<int>(event)], nullptr, id}.fail_dead();
     State& state = state_of(storage);
     Column& column = state.registry.open(id);
-    Audience& audience = column.open_audience();
-    Connection connection = connect(state, audience.signal(event), &column, callable);
-    if (event == Event::remove && audience.rank == 0) audience.rank = state.serial;
+    Observers& observers = column.open_observers();
+    Connection connection = connect(state, observers.signal(event), &column, callable);
+    if (event == Event::remove && observers.rank == 0) observers.rank = state.serial;
     return connection;
 }
 
@@ -70,11 +70,11 @@ void disconnect(State& state, std::uint64_t serial) noexcept {
 }
 
 void emit(State& state, const Signal& signal, Entity entity, Entity target, void* const* value,
-          Outcome& outcome) noexcept {
+          FirstException& thrown) noexcept {
     for_each_member(signal, [&](Listener& listener) {
         if (value != nullptr && *value == nullptr) return;
         ++listener.calls;
-        outcome.run([&] {
+        thrown.run([&] {
             listener.callable.call(listener.callable.object, entity, target,
                                    value != nullptr ? *value : nullptr);
         });
@@ -82,15 +82,15 @@ void emit(State& state, const Signal& signal, Entity entity, Entity target, void
     });
 }
 
-void deliver(State& state, Hold& hold, Event event, Outcome& outcome) noexcept {
-    Audience* audience = hold.column->audience;
-    if (audience == nullptr || audience->signal(event).empty()) return;
-    const Signal& signal = audience->signal(event);
-    if (hold.in_block && hold.column->layout == Layout::fields) {
-        if (hold.value != nullptr) deliver_fields(state, hold, signal, outcome);
+void deliver(State& state, OpenChange& change, Event event, FirstException& thrown) noexcept {
+    Observers* observers = change.column->observers;
+    if (observers == nullptr || observers->signal(event).empty()) return;
+    const Signal& signal = observers->signal(event);
+    if (change.in_block && change.column->layout == Layout::fields) {
+        if (change.value != nullptr) deliver_fields(state, change, signal, thrown);
     } else {
-        emit(state, signal, hold.entity, hold.target, hold.home != nullptr ? &hold.value : nullptr,
-             outcome);
+        emit(state, signal, change.entity, change.target,
+             change.home != nullptr ? &change.value : nullptr, thrown);
     }
 }
 

@@ -39,8 +39,8 @@ void disconnect(State& state, std::uint64_t serial) noexcept;
 /// Calls a signal's listeners. `value`, if given, is read again for each, as a nested change may
 /// move it; a listener is passed over if it is then null.
 void emit(State& state, const Signal& signal, Entity entity, Entity target, void* const* value,
-          Outcome& outcome) noexcept;
+          FirstException& thrown) noexcept;
 /// Calls the listeners of the held id.
-void deliver(State& state, Hold& hold, Event event, Outcome& outcome) noexcept;
+void deliver(State& state, OpenChange& change, Event event, FirstException& thrown) noexcept;
 
 }  // namespace weft::detail

@@ -19,17 +19,19 @@ void note_write(const Block& block, std::size_t offset) {
 
 bool note_put(Storage& storage, Column& column, Slot slot, bool overwrite) {
     Block* block = column.block(page_of(slot));
-    if (block == nullptr || storage.gate != 0) return false;
-    if (!block->has(offset_of(slot))) return column.stamp_if_quiet(*block, storage.slots.stamp);
+    if (block == nullptr || storage.busy != 0) return false;
+    if (!block->has(offset_of(slot)))
+        return column.stamp_if_quiet(*block, storage.slot_table.stamp);
     if (!overwrite || (column.hooks & ~std::uint32_t{Hook::written}) != 0) return false;
-    if (!column.stamp_if_quiet(*block, storage.slots.stamp)) note_write(*block, offset_of(slot));
+    if (!column.stamp_if_quiet(*block, storage.slot_table.stamp))
+        note_write(*block, offset_of(slot));
     return true;
 }
 
 bool note_removal(Storage& storage, Column& column, Slot slot) {
     Block* block = column.block(page_of(slot));
-    return block != nullptr && storage.gate == 0 && block->has(offset_of(slot)) &&
-           column.stamp_if_quiet(*block, storage.slots.stamp);
+    return block != nullptr && storage.busy == 0 && block->has(offset_of(slot)) &&
+           column.stamp_if_quiet(*block, storage.slot_table.stamp);
 }
 
 }  // namespace weft::detail

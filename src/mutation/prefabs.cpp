@@ -2,8 +2,8 @@
 
 #include <weft/detail/query/lookups.hpp>
 
-#include "mutation/birth.hpp"
 #include "mutation/insertion.hpp"
+#include "mutation/spawn_scope.hpp"
 #include "storage/values.hpp"
 
 namespace weft::detail {
@@ -16,7 +16,7 @@ public:
         : state_(state),
           tree_(state.entity_lists, state.heap),
           positions_(state.maps, state.heap),
-          holdings_(state.holding_lists, state.heap),
+          holdings_(state.held_id_lists, state.heap),
           overrides_(state.part_lists, state.heap),
           birth_(state) {
         tree_->push_back(prefab);
@@ -34,7 +34,7 @@ public:
             const StructureLock lock{state_};
             for (const Entity node : *tree_) {
                 const Slot original = state_.entities.find(node);
-                if (original != none) list_holdings(state_, original, *holdings_);
+                if (original != none) list_held_ids(state_, original, *holdings_);
                 holdings_->push_back({nullptr, none});
             }
             for (std::size_t i = 0; i < tree_->size(); ++i) place(i, expected);
@@ -63,7 +63,7 @@ private:
     template <class Visit> void for_each_copied(std::size_t node, Visit visit) {
         const Slot original = state_.entities.find((*tree_)[node]);
         for (next_ = node == 0 ? 0 : next_ + 1; (*holdings_)[next_].column != nullptr; ++next_) {
-            const Holding holding = (*holdings_)[next_];
+            const HeldId holding = (*holdings_)[next_];
             const Key key = key_of(state_, holding);
             if (is_copied(node, key)) visit(key, original, holding.edge);
         }
@@ -79,7 +79,7 @@ private:
         if (node == 0) parts->assign(*overrides_);
         for_each_copied(node, [&](const Key& key, Slot, EdgeId) { parts->push_back({key, {}}); });
         Group& group = group_for(state_, {parts->data(), parts->size()});
-        state_.slots.expect(group, expected);
+        state_.slot_table.expect(group, expected);
         birth_.add_entity(group);
     }
 
@@ -128,10 +128,10 @@ private:
     Borrowed<Vector<Entity>> tree_;
     Borrowed<HashMap> positions_;
     // What each node holds, ended by a null column; and where for_each_copied() has got to.
-    Borrowed<Vector<Holding>> holdings_;
+    Borrowed<Vector<HeldId>> holdings_;
     std::size_t next_ = 0;
     Borrowed<Vector<Part>> overrides_;
-    Birth birth_;
+    SpawnScope birth_;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ public:
         pages_[page_count_++] = page_of(to);
         for (Column* column : *columns_) {
             if (column->rare) {
-                state_.holdings.prepare(state_.page(to));
+                state_.rare_ids.prepare(state_.page(to));
             } else {
                 ++column->open_block(page_of(to)).pins;
             }
@@ -38,7 +38,7 @@ public:
         for (Column* column : *columns_) {
             if (column->owner != nullptr) follow_move(state_, *column, from, to);
         }
-        for (Marks* marks : state_.marks) marks->move(from, to);
+        for (SlotSet* marks : state_.marks) marks->move(from, to);
         Page& source = state_.page(from);
         Page& destination = state_.page(to);
         const Entity entity = destination.handles[offset_of(to)] =
@@ -49,7 +49,7 @@ public:
         write_bit(destination.in_prefab, offset_of(to),
                   test_bit(source.in_prefab, offset_of(from)));
         clear_bit(source.in_prefab, offset_of(from));
-        source.stamp = destination.stamp = state_.slots.stamp;
+        source.stamp = destination.stamp = state_.slot_table.stamp;
     }
 
 private:
@@ -73,17 +73,17 @@ void find_movable(const Page& page, Word* movable) {
 
 void move_to_group(State& state, Slot from, Group& group) {
     Landing landing{state, from};
-    const Slot to = state.slots.take(group);
-    Finally undo{[&] { state.slots.vacate(to); }};
+    const Slot to = state.slot_table.take(group);
+    Finally undo{[&] { state.slot_table.vacate(to); }};
     landing.prepare(to);
     undo.dismiss();
     landing.move(from, to);
-    state.slots.vacate(from);
+    state.slot_table.vacate(from);
 }
 
 void swap_slots(State& state, Slot a, Slot b) {
-    const Slot spare = state.slots.take(state.slots.transit());
-    const Finally free_spare{[&] { state.slots.vacate(spare); }};
+    const Slot spare = state.slot_table.take(state.slot_table.transit());
+    const Finally free_spare{[&] { state.slot_table.vacate(spare); }};
     Landing first{state, a};
     Landing second{state, b};
     first.prepare(spare);

@@ -13,73 +13,73 @@ std::uint64_t serial_of(const State& state, EdgeId edge) {
 }
 
 bool has_been_told(const State& state, const Column& column, Slot slot, std::uint64_t serial) {
-    if (removal_of(state, column, slot, serial) != Hold::Kind::reading) return true;
-    const Hold* farewell = farewell_of(state, slot);
-    if (farewell == nullptr) return false;
-    const std::uint64_t rank = column.audience != nullptr ? column.audience->rank : 0;
-    return rank < farewell->rank || (rank == farewell->rank && serial <= farewell->serial);
+    if (removal_of(state, column, slot, serial) != OpenChange::Kind::reading) return true;
+    const OpenChange* death = dying_change_of(state, slot);
+    if (death == nullptr) return false;
+    const std::uint64_t rank = column.observers != nullptr ? column.observers->rank : 0;
+    return rank < death->rank || (rank == death->rank && serial <= death->serial);
 }
 
-bool remove_one(State& state, Slot slot, const Key& key, Outcome& outcome) {
+bool remove_one(State& state, Slot slot, const Key& key, FirstException& thrown) {
     if (!holds(state, key, slot)) return false;
     const EdgeId edge =
         key.pair ? find_edge(*key.column, slot, state.entities.find(key.target)) : none;
-    if (removal_of(state, *key.column, slot, serial_of(state, edge)) != Hold::Kind::reading)
+    if (removal_of(state, *key.column, slot, serial_of(state, edge)) != OpenChange::Kind::reading)
         return false;
-    take_away(state, *key.column, slot, edge, Hold::Kind::removing, outcome);
+    remove_and_notify(state, *key.column, slot, edge, OpenChange::Kind::removing, thrown);
     return true;
 }
 
 // Removes those of the slot's present ids that `wanted(Key)` picks.
 template <class Wanted>
-bool remove_several(State& state, Slot slot, Wanted wanted, Outcome& outcome) {
-    const Borrowed<Vector<Holding>> holdings{state.holding_lists, state.heap};
+bool remove_several(State& state, Slot slot, Wanted wanted, FirstException& thrown) {
+    const Borrowed<Vector<HeldId>> holdings{state.held_id_lists, state.heap};
     const Borrowed<Vector<Part>> parts{state.part_lists, state.heap};
-    list_holdings(state, slot, *holdings);
-    for (const Holding holding : *holdings) {
+    list_held_ids(state, slot, *holdings);
+    for (const HeldId holding : *holdings) {
         const Key key = key_of(state, holding);
         if (wanted(key)) parts->push_back({key_of(key.id()), {}});
     }
-    const Held guard{state, Hold::Kind::reading, nullptr, slot};
+    const ChangeScope guard{state, OpenChange::Kind::reading, nullptr, slot};
     bool removed = false;
     for (const Part& part : *parts) {
         if (state.is_dying(slot)) break;
-        removed |= remove_one(state, slot, resolve(state, part.key), outcome);
+        removed |= remove_one(state, slot, resolve(state, part.key), thrown);
     }
     return removed;
 }
 
 }  // namespace
 
-void take_away(State& state, Column& column, Slot slot, EdgeId edge, Hold::Kind kind,
-               Outcome& outcome) noexcept {
+void remove_and_notify(State& state, Column& column, Slot slot, EdgeId edge, OpenChange::Kind kind,
+                       FirstException& thrown) noexcept {
     const bool told = has_been_told(state, column, slot, serial_of(state, edge));
-    Held held{state, kind, &column, slot, edge};
+    ChangeScope held{state, kind, &column, slot, edge};
     if (!told && held.entity) {
-        if (!state.watches.empty()) update_watches(state, column, slot, edge != none, outcome);
-        deliver(state, held, Event::remove, outcome);
+        if (!state.watches.empty()) update_watches(state, column, slot, edge != none, thrown);
+        deliver(state, held, Event::remove, thrown);
     }
     if (held.detached) return;
-    erase_held(state, held);
+    erase_in_scope(state, held);
     if (held.entity) record_event(column, Event::remove, slot, held.target);
-    if (kind == Hold::Kind::removing) after_change(state, column, slot, edge != none, outcome);
+    if (kind == OpenChange::Kind::removing) after_change(state, column, slot, edge != none, thrown);
 }
 
-bool remove_matching(State& state, Slot slot, const Key& key, Outcome& outcome) {
-    if (!key.is_wildcard()) return remove_one(state, slot, key, outcome);
+bool remove_matching(State& state, Slot slot, const Key& key, FirstException& thrown) {
+    if (!key.is_wildcard()) return remove_one(state, slot, key, thrown);
     if (key.first != any) {
         const EdgeId first =
             key.column != nullptr ? first_edge(*key.column, Side::source, slot) : none;
         if (first == none) return false;
         if (next_edge(state, Side::source, first) == none) {
-            return remove_one(state, slot, key_of_edge(state, *key.column, first), outcome);
+            return remove_one(state, slot, key_of_edge(state, *key.column, first), thrown);
         }
     }
     const auto wanted = [&](const Key& held) {
         return held.pair && (key.first == any || key.first == held.first) &&
                (key.target == any || key.target == held.target);
     };
-    return remove_several(state, slot, wanted, outcome);
+    return remove_several(state, slot, wanted, thrown);
 }
 
 void require_removable(const Storage& storage, const char* operation, Entity entity,
@@ -101,9 +101,9 @@ bool remove(Storage& storage, Entity entity, const Key& given) {
     if (state.is_dying(slot)) return false;
     if (!holds(state, key, slot)) return call.skip_absent();
     call.require_unlocked();
-    Outcome outcome;
-    const bool removed = remove_matching(state, slot, key, outcome);
-    outcome.rethrow();
+    FirstException thrown;
+    const bool removed = remove_matching(state, slot, key, thrown);
+    thrown.rethrow();
     return removed;
 }
 
@@ -114,9 +114,9 @@ void clear(Storage& storage, Entity entity) {
     call.require_unlocked();
     const Slot slot = state.entities.find(entity);
     if (slot == none || state.is_dying(slot)) return;
-    Outcome outcome;
-    remove_several(state, slot, [](const Key&) { return true; }, outcome);
-    outcome.rethrow();
+    FirstException thrown;
+    remove_several(state, slot, [](const Key&) { return true; }, thrown);
+    thrown.rethrow();
 }
 
 }  // namespace weft::detail

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "mutation/birth.hpp"
+#include "mutation/spawn_scope.hpp"
 
 namespace weft::detail {
 namespace {
@@ -16,7 +16,7 @@ void reserve_pairs(State& state, const Key& key, std::size_t count) {
     state.edges.reserve(count, home != nullptr);
     if (home != nullptr) home->pool.reserve(state.heap, *home->type, count);
     // Links may join entities that exist already, each in a page of its own.
-    const std::size_t spread = std::min(count, state.slots.pages.size()) * page_slots;
+    const std::size_t spread = std::min(count, state.slot_table.pages.size()) * page_slots;
     for (Column* index : {key.column->outgoing, key.column->incoming})
         index->reserve(index->is_sparse() ? count : spread);
     if (!key.column->traits.exclusive)
@@ -26,7 +26,7 @@ void reserve_pairs(State& state, const Key& key, std::size_t count) {
 // The general path of spawn works in these.
 void reserve_lists(State& state, std::size_t parts) {
     Borrowed<Vector<Part>> { state.part_lists, state.heap } -> reserve(parts);
-    const Borrowed<BirthLists> lists{state.births, state.heap};
+    const Borrowed<SpawnLists> lists{state.births, state.heap};
     lists->slots.reserve(1);
     lists->news.reserve(parts);
     lists->holds.reserve(parts);
@@ -57,18 +57,19 @@ void reserve(Storage& storage, std::span<const Key> keys, std::size_t count,
     reserve_lists(state, parts.size());
     state.entities.reserve(count);
 
-    Slots& slots = state.slots;
+    SlotTable& slot_table = state.slot_table;
     const std::size_t pages = (count + page_slots - 1) / page_slots;
-    while (slots.free_pages.size() < pages) slots.add_page();
+    while (slot_table.free_pages.size() < pages) slot_table.add_page();
     group.open.reserve(group.page_count + pages);
     const auto equip = [&](Page& page) {
         page.blocks.reserve(page.blocks.size() + 2 * keys.size() + spare_blocks);
         page.provide(page.born, std::uint64_t{0});
     };
-    for (std::size_t i = 1; i <= pages; ++i) equip(*slots.free_pages[slots.free_pages.size() - i]);
+    for (std::size_t i = 1; i <= pages; ++i)
+        equip(*slot_table.free_pages[slot_table.free_pages.size() - i]);
     for (Page* page : group.open) equip(*page);
-    for (std::size_t i = 0; relations != 0 && i < slots.pages.size(); ++i) {
-        Vector<Block*>& listed = slots.pages[i]->blocks;
+    for (std::size_t i = 0; relations != 0 && i < slot_table.pages.size(); ++i) {
+        Vector<Block*>& listed = slot_table.pages[i]->blocks;
         listed.reserve(listed.size() + 2 * relations + 1);
     }
     for (const Part& part : parts) {
@@ -76,7 +77,7 @@ void reserve(Storage& storage, std::span<const Key> keys, std::size_t count,
         if (!part.key.pair) part.key.column->reserve(count);
     }
     // Shared pages were not provided for.
-    slots.expect(group, slots.threshold());
+    slot_table.expect(group, slot_table.threshold());
 }
 
 }  // namespace weft::detail

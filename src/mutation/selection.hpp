@@ -10,7 +10,7 @@ class Pass;
 class Selection : Pinned {
 public:
     /// `marks` is the caller's to clear.
-    Selection(State& state, Marks& marks)
+    Selection(State& state, SlotSet& marks)
         : state_(state), loop_(&state), clock_(state.birth_clock), marks_(marks) {}
     ~Selection();
 
@@ -31,13 +31,13 @@ public:
         }
         for (auto number = marks_.next_page(0); number != none;
              number = marks_.next_page(number + 1)) {
-            Page& page = *state_.slots.pages[number];
+            Page& page = *state_.slot_table.pages[number];
             Word mask[page_words];
             for (std::uint32_t w = 0; w < page_words; ++w) mask[w] = marks_.words(number)[w];
             bool all_live = page.last_born <= clock_;
             for (std::uint32_t w = 0; w < page_words; ++w)
                 all_live &= (mask[w] & ~page.live[w]) == 0;
-            if (all_live && state_.gate == 0 && whole(page, mask)) continue;
+            if (all_live && state_.busy == 0 && whole(page, mask)) continue;
             for (auto offset = next_bit(mask, page_words, 0); offset != none;
                  offset = next_bit(mask, page_words, offset + 1)) {
                 if (page.handles[offset] && !page.born_since(clock_, offset))
@@ -50,7 +50,7 @@ private:
     State& state_;
     LoopGuard loop_;
     std::uint64_t clock_;
-    Marks& marks_;
+    SlotSet& marks_;
     Vector<Entity>* order_ = nullptr;
 };
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "mutation/birth.hpp"
 #include "mutation/insertion.hpp"
+#include "mutation/spawn_scope.hpp"
 
 namespace weft::detail {
 namespace {
@@ -30,14 +30,14 @@ void require_free_index(const State& state, Entity handle) {
 // The page that the group's next member can be born in with no allocation and no one to tell.
 WEFT_INLINE Page* quiet_page(const Storage& storage, const Recipe& recipe, Group& group,
                              Block** blocks) {
-    if ((storage.gate | storage.life_hooks) != 0) return nullptr;
-    Page* page = storage.slots.ready_page(group);
+    if ((storage.busy | storage.life_hooks) != 0) return nullptr;
+    Page* page = storage.slot_table.ready_page(group);
     if (page == nullptr || (storage.loops != 0 && page->born == nullptr)) return nullptr;
     for (Column* column : recipe.columns) {
         Block* block = *blocks++ = column->block(page->number);
         if (block == nullptr) return nullptr;
         if (WEFT_UNLIKELY(column->hooks != 0) &&
-            !column->stamp_if_quiet(*block, storage.slots.stamp))
+            !column->stamp_if_quiet(*block, storage.slot_table.stamp))
             return nullptr;
     }
     return page;
@@ -48,8 +48,8 @@ WEFT_INLINE void set_bits(std::span<Block*> blocks, std::uint32_t w, Word bits) 
 }
 
 WEFT_NOINLINE Entity spawn_bare_slowly(Storage& storage) {
-    Group& group = storage.slots.bare();
-    if (!group.open.empty()) storage.slots.last_bare_page = group.open.back();
+    Group& group = storage.slot_table.bare();
+    if (!group.open.empty()) storage.slot_table.last_bare_page = group.open.back();
     const Claim claim = claim_one(storage, Recipe{storage.heap}, group, nullptr);
     return claim.count != 0 ? claim.entity : spawn(storage, {}, {.pool = &group});
 }
@@ -61,31 +61,31 @@ Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** bl
     Page* page = quiet_page(storage, recipe, group, blocks);
     if (page == nullptr) return {};
     const std::span<Block*> claimed{blocks, recipe.columns.size()};
-    const std::uint32_t offset = Slots::lowest_free(*page);
+    const std::uint32_t offset = SlotTable::lowest_free(*page);
     const Slot slot = page->number * page_slots + offset;
     const Entity entity = storage.entities.issue(slot);
     show(storage, *page, offset);
     set_bits(claimed, offset / 64, bit_of(offset));
     page->handles[offset] = entity;
-    storage.slots.occupy(*page, group, offset / 64, bit_of(offset), 1);
+    storage.slot_table.occupy(*page, group, offset / 64, bit_of(offset), 1);
     return {entity, slot, 1};
 }
 
 // Makes no call but its last, and so needs no stack frame. It guesses the page and checks that
 // aside, so that the addresses of its stores wait on few loads.
 Entity spawn_bare(Storage& storage) {
-    Vector<Page*>& open = storage.slots.bare().open;
-    Page* const guess = storage.slots.last_bare_page;
-    if (WEFT_UNLIKELY((storage.gate | storage.life_hooks | storage.loops) != 0 || open.empty() ||
+    Vector<Page*>& open = storage.slot_table.bare().open;
+    Page* const guess = storage.slot_table.last_bare_page;
+    if (WEFT_UNLIKELY((storage.busy | storage.life_hooks | storage.loops) != 0 || open.empty() ||
                       guess == nullptr || open.back()->number != guess->number))
         return spawn_bare_slowly(storage);
     Page& page = *guess;
-    const std::uint32_t offset = Slots::lowest_free(page);
+    const std::uint32_t offset = SlotTable::lowest_free(page);
     const Entity entity = storage.entities.issue_quickly(page.number * page_slots + offset);
     if (WEFT_UNLIKELY(entity.generation() == 0)) return spawn_bare_slowly(storage);
     set_bit(page.live, offset);
     page.handles[offset] = entity;
-    storage.slots.occupy_own(page, offset / 64, bit_of(offset), 1);
+    storage.slot_table.occupy_own(page, offset / 64, bit_of(offset), 1);
     return entity;
 }
 
@@ -94,7 +94,7 @@ Claim claim_run(Storage& storage, const Recipe& recipe, std::size_t count, Block
     if (!group.owns_pages || storage.loops != 0) return claim_one(storage, recipe, group, blocks);
     Page* page = quiet_page(storage, recipe, group, blocks);
     if (page == nullptr) return {};
-    const std::uint32_t first = Slots::lowest_free(*page);
+    const std::uint32_t first = SlotTable::lowest_free(*page);
     const std::uint32_t room =
         std::min(next_bit(page->taken, page_words, first), page_slots) - first;
     const Slot slot = page->number * page_slots + first;
@@ -105,7 +105,7 @@ Claim claim_run(Storage& storage, const Recipe& recipe, std::size_t count, Block
     for (std::uint32_t from = first; from < end;) {
         const std::uint32_t to = std::min(end, from / 64 * 64 + 64);
         const Word bits = bits_from(from) & bits_through(to - 1);
-        storage.slots.occupy(*page, group, from / 64, bits, to - from);
+        storage.slot_table.occupy(*page, group, from / 64, bits, to - from);
         set_bits({blocks, recipe.columns.size()}, from / 64, bits);
         page->live[from / 64] |= bits;
         from = to;
@@ -130,10 +130,10 @@ Entity spawn(Storage& storage, std::span<const Part> given, const Placement& pla
     if (placement.expected > 1) {
         require_possible_count({state, "spawn_n", nullptr, {}}, placement.expected);
         state.entities.reserve(placement.expected);
-        state.slots.expect(*group, placement.expected);
+        state.slot_table.expect(*group, placement.expected);
     }
 
-    Birth birth{state};
+    SpawnScope birth{state};
     const Slot slot = birth.add_entity(*group);
     for (const Part& part : parts) birth.add({state, operation, &part.key, {}}, slot, part.source);
     birth.publish(placement.handle);
@@ -168,7 +168,7 @@ void set_id_range(Storage& storage, std::uint32_t first, std::uint32_t end) {
                 std::to_string(first_component_index) + ".");
     }
     storage.entities.set_range(first, std::min(end, first_component_index));
-    storage.entities.stamp = storage.slots.stamp;
+    storage.entities.stamp = storage.slot_table.stamp;
 }
 
 Group* own_pool(Storage& storage, Group* pool) {

@@ -23,7 +23,7 @@ WEFT_INLINE Stamped put_stamped(Storage& storage, Entity entity, const Key& key,
                                 const Source& source) {
     const Slot slot = storage.entities.locate(entity);
     Block* block = stamped_block(storage, slot, key);
-    if (block == nullptr || storage.gate != 0) return Stamped::declined;
+    if (block == nullptr || storage.busy != 0) return Stamped::declined;
     Column& column = *block->column;
     const std::uint32_t offset = offset_of(slot);
     const bool held = block->has(offset);
@@ -36,7 +36,7 @@ WEFT_INLINE Stamped put_stamped(Storage& storage, Entity entity, const Key& key,
         }
         std::memmove(column.values(*block) + offset * size, source.from, size);
     }
-    column.stamp_if_quiet(*block, storage.slots.stamp);
+    column.stamp_if_quiet(*block, storage.slot_table.stamp);
     if (held) return Stamped::overwritten;
     block->set(offset);
     storage.changed_only(slot);
@@ -47,8 +47,8 @@ WEFT_INLINE Stamped put_stamped(Storage& storage, Entity entity, const Key& key,
 WEFT_INLINE bool remove_stamped(Storage& storage, Entity entity, const Key& key) {
     const Slot slot = storage.entities.locate(entity);
     Block* block = stamped_block(storage, slot, key);
-    if (block == nullptr || storage.gate != 0 || !block->has(offset_of(slot))) return false;
-    block->column->stamp_if_quiet(*block, storage.slots.stamp);
+    if (block == nullptr || storage.busy != 0 || !block->has(offset_of(slot))) return false;
+    block->column->stamp_if_quiet(*block, storage.slot_table.stamp);
     block->clear(offset_of(slot));
     storage.changed_only(slot);
     if (block->occupied == 0) block->column->close_block(*block);

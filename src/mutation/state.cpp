@@ -2,9 +2,9 @@
 
 #include "mutation/state.hpp"
 
-#include "mutation/birth.hpp"
 #include "mutation/destruction.hpp"
 #include "mutation/listener.hpp"
+#include "mutation/spawn_scope.hpp"
 
 namespace weft::detail {
 namespace {
@@ -25,15 +25,15 @@ void disconnect_all(State& state) {
 void tear_down(State& state) {
     for (int round = 0;; ++round) {
         if (round >= rounds_with_listeners) disconnect_all(state);
-        if (state.entities.alive != 0 || state.slots.components().page_count != 0) {
+        if (state.entities.alive != 0 || state.slot_table.components().page_count != 0) {
             destroy_everything(state);
         } else if (!state.registry.resources.empty()) {
             remove_resource(state, *state.registry.resources.back()->type);
             --round;
         } else if (!state.listeners.empty()) {
             disconnect_all(state);
-        } else if (state.tethers != nullptr) {
-            state.tethers->cut();
+        } else if (state.weak_worlds != nullptr) {
+            state.weak_worlds->cut();
             --round;
         } else {
             return;
@@ -53,7 +53,7 @@ State::State(const WorldOptions& world_options, bool throws)
       modules(heap),
       selections(heap),
       births(heap),
-      holding_lists(heap),
+      held_id_lists(heap),
       part_lists(heap),
       column_lists(heap),
       entity_lists(heap),
@@ -79,8 +79,8 @@ void destroy_world(Storage* storage) noexcept {
 }
 
 Slot place_component(State& state, Entity id) {
-    const Slot slot = state.slots.take(state.slots.components());
-    Finally undo{[&] { state.slots.vacate(slot); }};
+    const Slot slot = state.slot_table.take(state.slot_table.components());
+    Finally undo{[&] { state.slot_table.vacate(slot); }};
     Page& page = state.page(slot);
     if (state.loops != 0) page.provide(page.born, std::uint64_t{0});
     state.entities.issue_at(id, slot);

@@ -3,16 +3,16 @@
 #include <weft/detail/mutation/changes.hpp>
 
 #include "mutation/dispatch.hpp"
-#include "mutation/hold.hpp"
-#include "mutation/outcome.hpp"
+#include "mutation/first_exception.hpp"
+#include "mutation/open_change.hpp"
 #include "mutation/timeline.hpp"
 #include "query/contents.hpp"
 #include "query/matcher.hpp"
 
 namespace weft::detail {
 
-/// What a Birth keeps between its steps.
-struct BirthLists {
+/// What a SpawnScope keeps between its steps.
+struct SpawnLists {
     /// An id that has listeners or change readers.
     struct News {
         Column* column;
@@ -20,7 +20,7 @@ struct BirthLists {
         EdgeId edge;
         std::uint64_t serial;
     };
-    explicit BirthLists(Heap& heap) : slots(heap), news(heap), holds(heap) {}
+    explicit SpawnLists(Heap& heap) : slots(heap), news(heap), holds(heap) {}
     void clear() {
         slots.clear();
         news.clear();
@@ -28,7 +28,7 @@ struct BirthLists {
     }
     Vector<Slot> slots;
     Vector<News> news;
-    Vector<Hold> holds;
+    Vector<OpenChange> holds;
 };
 
 /// Kept between calls, so that compacting every frame allocates nothing.
@@ -42,9 +42,9 @@ struct CompactionLists {
 };
 
 /// What the calls of destroy_all() under way have selected.
-struct Doomed {
-    explicit Doomed(Storage& storage) : marks(storage) {}
-    Marks marks;
+struct DestroySelection {
+    explicit DestroySelection(Storage& storage) : marks(storage) {}
+    SlotSet marks;
     /// Storage::birth_clock when the marks were last right.
     std::uint64_t clock = 0;
     std::uint32_t users = 0;
@@ -66,7 +66,7 @@ struct State : Matcher {
     ~State();
 
     /// The innermost first.
-    Hold* holds = nullptr;
+    OpenChange* open_changes = nullptr;
     /// From serial to Listener.
     HashMap listeners;
     /// Oldest first.
@@ -74,16 +74,16 @@ struct State : Matcher {
     /// Those with a wildcard for a relation, which any pair may concern.
     Vector<WatchState*> pair_watches;
     /// The slots that every watch must look at again because an ancestor changed.
-    Marks unsettled;
+    SlotSet unsettled;
     bool has_unsettled = false;
     Vector<Recipe*> recipes;
     Vector<AppliedModule*> modules;
     AppliedModule* applying = nullptr;
 
-    Doomed doomed{*this};
-    Recycler<Marks> selections;
-    Recycler<BirthLists> births;
-    Recycler<Vector<Holding>> holding_lists;
+    DestroySelection destroy_selection{*this};
+    Recycler<SlotSet> selections;
+    Recycler<SpawnLists> births;
+    Recycler<Vector<HeldId>> held_id_lists;
     Recycler<Vector<Part>> part_lists;
     Recycler<Vector<Column*>> column_lists;
     Recycler<Vector<Entity>> entity_lists;
@@ -91,7 +91,7 @@ struct State : Matcher {
     CompactionLists compaction;
     Signal on_restore{heap};
     /// Owns the working memory of restores, once there has been one.
-    Tether restore_plan;
+    WeakWorld restore_plan;
     Timeline timeline{heap};
     Dispatch dispatch{heap};
 };
@@ -108,7 +108,7 @@ inline Slot slot_for(State& state, Entity entity) {
 
 /// Whether an entity is on its way out. Accepts any handle.
 inline bool is_being_destroyed(const State& state, Entity entity) {
-    if (state.entities.dying_count == 0 && state.holds == nullptr) return false;
+    if (state.entities.dying_count == 0 && state.open_changes == nullptr) return false;
     const Slot slot = state.entities.find(entity);
     return slot != none && state.is_dying(slot);
 }

@@ -12,7 +12,7 @@ namespace {
 class Validator {
 public:
     explicit Validator(const State& state)
-        : state_(state), idle_(atomic_read(state.gate) % Storage::gate_lock == 0) {}
+        : state_(state), idle_(atomic_read(state.busy) % Storage::lock_unit == 0) {}
 
     void run() {
         check_pages();
@@ -55,13 +55,13 @@ private:
         require(!idle_ || !dying, "an entity was left half destroyed", slot);
         require(!idle_ || test_bit(page.in_prefab, offset) == belongs_in_prefab(state_, slot),
                 "a prefab's descendants are marked wrongly", slot);
-        if (page.group == &state_.slots.shared() && test_bit(page.taken, offset)) ++shared_;
+        if (page.group == &state_.slot_table.shared() && test_bit(page.taken, offset)) ++shared_;
     }
 
     void check_pages() {
         std::size_t owned = 0;
         std::size_t open = 0;
-        for (const Page* page : state_.slots.pages) {
+        for (const Page* page : state_.slot_table.pages) {
             std::uint32_t count = 0;
             for (std::uint32_t w = 0; w < page_words; ++w) {
                 count += count_bits(page->taken[w]);
@@ -84,10 +84,10 @@ private:
                        return a->number <= b->number;
                    }) == list.end();
         };
-        require(descends(state_.slots.free_pages) &&
-                    owned + state_.slots.free_pages.size() == state_.slots.pages.size(),
+        require(descends(state_.slot_table.free_pages) &&
+                    owned + state_.slot_table.free_pages.size() == state_.slot_table.pages.size(),
                 "the list of free pages is wrong");
-        for (const Group* group : state_.slots.groups) {
+        for (const Group* group : state_.slot_table.groups) {
             require(descends(group->open), "a group's pages are out of order");
             for (const Page* page : group->open)
                 require(page->group == group && page->count < page_slots,
@@ -121,7 +121,7 @@ private:
             }
         };
         for (std::size_t index = 0; index < table.dense.size(); ++index) check(index);
-        for (const HashMap::Entry& entry : table.far.entries()) {
+        for (const HashMap::Entry& entry : table.far_records.entries()) {
             if (entry.key != HashMap::vacant) check(entry.key);
         }
         require(alive == placed_ && listed == table.free_count && living_ == table.alive,
@@ -137,7 +137,7 @@ private:
             require(block->page == column.first_page + i && block->column == &column &&
                         test_bit(column.pages.data(), block->page),
                     "a block is filed wrongly");
-            const Page& page = *state_.slots.pages[block->page];
+            const Page& page = *state_.slot_table.pages[block->page];
             require(block->position < page.blocks.size() && page.blocks[block->position] == block,
                     "a page does not list one of its blocks");
             require(idle_ ? block->occupied != 0 && block->pins == 0
@@ -160,7 +160,7 @@ private:
             const Slot slot = column.few[i].slot;
             require(i == 0 || column.few[i - 1].slot < slot, "a rare column is out of order", slot);
             require(test_bit(state_.page(slot).taken, offset_of(slot)) &&
-                        state_.holdings[column.few[i].holding].column == &column,
+                        state_.rare_ids[column.few[i].holding].column == &column,
                     "a rare holding is wrong", slot);
         }
         require(!column.is_sparse() || column.cells.size() == column.count(),
@@ -222,7 +222,7 @@ private:
 
     void check_watch(const WatchState& watch) const {
         std::size_t members = 0;
-        for (const Page* page : state_.slots.pages) {
+        for (const Page* page : state_.slot_table.pages) {
             Word mask[page_words];
             const std::uint32_t words = match<page_words>(watch.spec, *page, 0, mask, {});
             for (std::uint32_t w = 0; w < page_words; ++w) {

@@ -8,8 +8,8 @@ namespace {
 
 using detail::WatchState;
 
-WatchState* state_in(const detail::Tether& tether) {
-    return static_cast<WatchState*>(tether.object());
+WatchState* state_in(const detail::WeakWorld& weak_world) {
+    return static_cast<WatchState*>(weak_world.object());
 }
 
 }  // namespace
@@ -22,10 +22,10 @@ Watch::Watch(const detail::QuerySpec& spec) {
                    "watch() was called on a query with a change filter, whose matches last only "
                    "until its next pass. Watch the query without it, or use a listener.");
     }
-    state_ = detail::Tether{&state, state.heap.make<WatchState>(state, spec),
-                            [](detail::Storage& /*world*/, void* watch) noexcept {
-                                static_cast<WatchState*>(watch)->close();
-                            }};
+    state_ = detail::WeakWorld{&state, state.heap.make<WatchState>(state, spec),
+                               [](detail::Storage& /*world*/, void* watch) noexcept {
+                                   static_cast<WatchState*>(watch)->close();
+                               }};
 }
 
 std::size_t Watch::size() const {
@@ -66,7 +66,7 @@ void Watch::drain(bool entries, void (*call)(void*, Entity, Entity, const void*)
             call(callback, gone, {}, nullptr);
         }
     }
-    detail::Marks& due = entries ? watch->entered : watch->exited;
+    detail::SlotSet& due = entries ? watch->entered : watch->exited;
     for (auto slot = due.next(0); slot != detail::none && !watch->closed;
          slot = due.next(slot + 1)) {
         if (state.page(slot).born_since(clock, detail::offset_of(slot))) continue;

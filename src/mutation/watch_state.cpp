@@ -12,11 +12,12 @@ namespace {
 bool keeps(const State& state, const Key& key, Slot slot) {
     if (!key.pair)
         return holds(state, key, slot) &&
-               removal_of(state, *key.column, slot, 0) == Hold::Kind::reading;
+               removal_of(state, *key.column, slot, 0) == OpenChange::Kind::reading;
     return any_pair(state, key, slot, [&](const Column& relation, EdgeId edge) {
-        const Hold::Kind removal = removal_of(state, relation, slot, state.edges[edge].serial);
-        return removal == Hold::Kind::reading ||
-               (removal == Hold::Kind::replacing && key.target == any);
+        const OpenChange::Kind removal =
+            removal_of(state, relation, slot, state.edges[edge].serial);
+        return removal == OpenChange::Kind::reading ||
+               (removal == OpenChange::Kind::replacing && key.target == any);
     });
 }
 
@@ -29,7 +30,7 @@ bool will_pass(const State& state, const Term& term, Slot slot) {
 }
 
 bool should_be_member(const State& state, const WatchState& watch, Slot slot) {
-    if (!matches(watch.spec, slot) || farewell_of(state, slot) != nullptr) return false;
+    if (!matches(watch.spec, slot) || dying_change_of(state, slot) != nullptr) return false;
     bool in_group = false;
     for (const Term& term : watch.spec.terms()) {
         if (term.op == Op::require && !will_pass(state, term, slot)) return false;
@@ -39,10 +40,10 @@ bool should_be_member(const State& state, const WatchState& watch, Slot slot) {
     return true;
 }
 
-void update(State& state, WatchState& watch, Slot slot, Outcome& outcome) {
+void update(State& state, WatchState& watch, Slot slot, FirstException& thrown) {
     const bool member = watch.members.has(slot);
     if (member == should_be_member(state, watch, slot) || (!member && state.is_dying(slot))) return;
-    Marks& undone = member ? watch.entered : watch.exited;
+    SlotSet& undone = member ? watch.entered : watch.exited;
     if (undone.has(slot)) {
         undone.reset(slot);
     } else {
@@ -56,20 +57,21 @@ void update(State& state, WatchState& watch, Slot slot, Outcome& outcome) {
         ++watch.member_count;
     }
     const WatchCall call{watch};
-    const Busy busy{state};
-    emit(state, member ? watch.on_exit : watch.on_enter, state.handle(slot), {}, nullptr, outcome);
+    const UserCodeScope busy{state};
+    emit(state, member ? watch.on_exit : watch.on_enter, state.handle(slot), {}, nullptr, thrown);
 }
 
-void update_each(State& state, const Vector<WatchState*>& watches, Slot slot, Outcome& outcome) {
-    for_each_member(watches, [&](WatchState& watch) { update(state, watch, slot, outcome); });
+void update_each(State& state, const Vector<WatchState*>& watches, Slot slot,
+                 FirstException& thrown) {
+    for_each_member(watches, [&](WatchState& watch) { update(state, watch, slot, thrown); });
 }
 
-void settle(State& state, Outcome& outcome) {
+void settle(State& state, FirstException& thrown) {
     while (std::exchange(state.has_unsettled, false)) {
         for (Slot slot = state.unsettled.next(0); slot != none;
              slot = state.unsettled.next(slot + 1)) {
             state.unsettled.reset(slot);
-            update_each(state, state.watches, slot, outcome);
+            update_each(state, state.watches, slot, thrown);
         }
     }
 }
@@ -91,7 +93,7 @@ WatchState::WatchState(State& world, const QuerySpec& query)
     ++state.life_hooks;
     state.watches.push_back(this);
     const auto subscribe = [&](Column& column) {
-        Vector<WatchState*>& listed = column.open_audience().watches;
+        Vector<WatchState*>& listed = column.open_observers().watches;
         if (!listed.empty() && listed.back() == this) return;
         columns.reserve(columns.size() + 1);
         listed.push_back(this);
@@ -113,15 +115,15 @@ WatchState::WatchState(State& world, const QuerySpec& query)
 }
 
 void WatchState::start_afresh() {
-    for (Marks* marks : {&members, &entered, &exited}) marks->clear();
+    for (SlotSet* marks : {&members, &entered, &exited}) marks->clear();
     Pass pass{spec, Purpose::inspect};
     for (Cursor cursor{pass}; cursor.next();) {
         for (const std::uint32_t w : SetBits{cursor.words})
             members.set_word(cursor.page->number, w, cursor.mask[w]);
     }
     // Made in a listener: what is on its way out is no member, as no exit would follow.
-    for (const Hold* hold = state.holds; hold != nullptr; hold = hold->outer) {
-        if (!should_be_member(state, *this, hold->slot)) members.reset(hold->slot);
+    for (const OpenChange* change = state.open_changes; change != nullptr; change = change->outer) {
+        if (!should_be_member(state, *this, change->slot)) members.reset(change->slot);
     }
     reported = member_count = members.count();
     dead.clear();
@@ -134,7 +136,7 @@ void WatchState::leave() noexcept {
     state.watches.remove(this);
     state.pair_watches.remove(this);
     for (Column* column : columns) {
-        column->audience->watches.remove(this);
+        column->observers->watches.remove(this);
         column->refresh_hooks();
         state.registry.release_if_unused(*column);
     }
@@ -149,9 +151,10 @@ void WatchState::close() noexcept {
     }
 }
 
-void update_watches(State& state, Column& column, Slot slot, bool pair, Outcome& outcome) noexcept {
+void update_watches(State& state, Column& column, Slot slot, bool pair,
+                    FirstException& thrown) noexcept {
     if ((column.hooks & Hook::watched) != 0) {
-        const Vector<WatchState*>& watches = column.audience->watches;
+        const Vector<WatchState*>& watches = column.observers->watches;
         if (std::any_of(watches.begin(), watches.end(),
                         [](auto* watch) { return watch->spec.flags.has_parent_term; }) &&
             &column != state.registry.child_of) {
@@ -160,14 +163,14 @@ void update_watches(State& state, Column& column, Slot slot, bool pair, Outcome&
                 state.has_unsettled = true;
             });
         }
-        update_each(state, watches, slot, outcome);
+        update_each(state, watches, slot, thrown);
     }
-    if (pair) update_each(state, state.pair_watches, slot, outcome);
-    settle(state, outcome);
+    if (pair) update_each(state, state.pair_watches, slot, thrown);
+    settle(state, thrown);
 }
 
-void update_watches(State& state, Slot slot, Outcome& outcome) noexcept {
-    update_each(state, state.watches, slot, outcome);
+void update_watches(State& state, Slot slot, FirstException& thrown) noexcept {
+    update_each(state, state.watches, slot, thrown);
 }
 
 void forget_in_watches(State& state, Slot slot, Entity entity) noexcept {

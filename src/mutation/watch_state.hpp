@@ -16,11 +16,11 @@ struct WatchState : Pinned {
     State& state;
     QuerySpec spec;
     std::uint64_t serial;
-    Marks members;
+    SlotSet members;
     /// The members that no drain has reported.
-    Marks entered;
+    SlotSet entered;
     /// The living entities that a drain has yet to report as gone.
-    Marks exited;
+    SlotSet exited;
     /// The dead ones, from `dead_reported` on. Has room for `reported` more, so that destroying
     /// never allocates.
     Vector<Entity> dead;
@@ -56,9 +56,10 @@ private:
 // exits, while values can be read, and one after it finds the entries.
 
 /// For the watches that a change to the column may concern.
-void update_watches(State& state, Column& column, Slot slot, bool pair, Outcome& outcome) noexcept;
+void update_watches(State& state, Column& column, Slot slot, bool pair,
+                    FirstException& thrown) noexcept;
 /// For every watch.
-void update_watches(State& state, Slot slot, Outcome& outcome) noexcept;
+void update_watches(State& state, Slot slot, FirstException& thrown) noexcept;
 /// Makes the watches ready for a dead entity's slot to be reused.
 void forget_in_watches(State& state, Slot slot, Entity entity) noexcept;
 

@@ -36,7 +36,7 @@ std::string_view given_name(const Column& column) {
                                                                          : std::string_view{};
 }
 
-void append_holding(std::string& out, const Graph& graph, Slot slot, Holding holding) {
+void append_held_id(std::string& out, const Graph& graph, Slot slot, HeldId holding) {
     const Key key = key_of(graph, holding);
     out += "\n  " + spell(graph, key);
     const Column* values = value_column(graph, key);
@@ -63,7 +63,7 @@ bool comes_before(const Column& a, const Column& b) {
     return given_name(a) != given_name(b) ? given_name(a) < given_name(b) : a.id < b.id;
 }
 
-void list_holdings(const Graph& graph, Slot slot, Vector<Holding>& out) {
+void list_held_ids(const Graph& graph, Slot slot, Vector<HeldId>& out) {
     const std::size_t first = out.size();
     graph.for_each_column(slot, [&](Column& column) {
         if (column.is_id()) out.push_back({&column, none, initials_of(column)});
@@ -71,7 +71,7 @@ void list_holdings(const Graph& graph, Slot slot, Vector<Holding>& out) {
         for_each_edge(graph, *column.owner, Side::source, slot,
                       [&](EdgeId edge) { out.push_back({column.owner, edge}); });
     });
-    std::sort(out.begin() + first, out.end(), [&](const Holding& a, const Holding& b) {
+    std::sort(out.begin() + first, out.end(), [&](const HeldId& a, const HeldId& b) {
         if (a.edge == none && b.edge == none)
             return a.initials != b.initials ? a.initials < b.initials
                                             : comes_before(*a.column, *b.column);
@@ -83,11 +83,11 @@ void list_holdings(const Graph& graph, Slot slot, Vector<Holding>& out) {
 std::vector<Id> list_ids(const Storage& storage, Entity entity) {
     if (!storage.alive(entity)) Call{storage, "ids", nullptr, entity}.fail_dead();
     const Slot slot = storage.entities.find(entity);
-    Vector<Holding> holdings{storage.heap};
-    if (slot != none) list_holdings(graph_of(storage), slot, holdings);
+    Vector<HeldId> holdings{storage.heap};
+    if (slot != none) list_held_ids(graph_of(storage), slot, holdings);
     std::vector<Id> ids;
     ids.reserve(holdings.size());
-    for (const Holding holding : holdings) ids.push_back(key_of(graph_of(storage), holding).id());
+    for (const HeldId holding : holdings) ids.push_back(key_of(graph_of(storage), holding).id());
     return ids;
 }
 
@@ -98,9 +98,9 @@ std::string describe_entity(const Storage& storage, Entity entity) {
     const Slot slot = storage.entities.find(entity);
     if (slot == none) return text;
     if (const std::string* name = name_at(storage, slot)) text += " \"" + *name + "\"";
-    Vector<Holding> holdings{storage.heap};
-    list_holdings(graph_of(storage), slot, holdings);
-    for (const Holding holding : holdings) append_holding(text, graph_of(storage), slot, holding);
+    Vector<HeldId> holdings{storage.heap};
+    list_held_ids(graph_of(storage), slot, holdings);
+    for (const HeldId holding : holdings) append_held_id(text, graph_of(storage), slot, holding);
     return text;
 }
 

@@ -29,9 +29,9 @@ WEFT_INLINE bool Cursor::accept(const Page& candidate, std::uint32_t candidate_w
 }
 
 WEFT_INLINE bool Cursor::next_by_slot() {
-    const Vector<Page*>& pages = pass.storage.slots.pages;
+    const Vector<Page*>& pages = pass.storage.slot_table.pages;
     const MatchRules rules{pass.consumes_, pass.defers_parents_ || pass.parents_hold()};
-    const Marks* late = pass.order_ != nullptr ? &pass.order_->late : nullptr;
+    const SlotSet* late = pass.order_ != nullptr ? &pass.order_->late : nullptr;
     for (;;) {
         bool lone = std::exchange(wary_, false);
         Slot from = position_;

@@ -6,7 +6,7 @@ namespace weft::detail {
 namespace {
 
 template <class Passes>
-Word sift(const Page& page, std::uint32_t w, Word candidates, Passes passes) {
+Word keep_matching(const Page& page, std::uint32_t w, Word candidates, Passes passes) {
     const Slot first = page.number * page_slots + w * 64;
     for (const std::uint32_t bit : SetBits{candidates}) {
         if (!passes(first + bit)) candidates &= ~bit_of(bit);
@@ -21,15 +21,16 @@ Word sources_among(const Column& relation, const Page& page, std::uint32_t w) {
 Word holding(const Graph& graph, const Key& key, const Page& page, std::uint32_t w,
              Word candidates) {
     if (key.first == any)
-        return sift(page, w, candidates, [&](Slot slot) { return holds(graph, key, slot); });
+        return keep_matching(page, w, candidates,
+                             [&](Slot slot) { return holds(graph, key, slot); });
     if (key.column == nullptr) return 0;
     if (!key.pair) return candidates & key.column->word(page.number, w);
     candidates &= sources_among(*key.column, page, w);
     if (key.target == any || candidates == 0) return candidates;
     const Slot target = graph.entities.find(key.target);
     if (target == none) return 0;
-    return sift(page, w, candidates,
-                [&](Slot slot) { return find_edge(*key.column, slot, target) != none; });
+    return keep_matching(page, w, candidates,
+                         [&](Slot slot) { return find_edge(*key.column, slot, target) != none; });
 }
 
 }  // namespace
@@ -41,11 +42,11 @@ Word passing(const Graph& graph, const Term& term, const Key& key, const Page& p
         Block* links = term.bits->block(page.number);
         if (links != nullptr && key.column != nullptr && !key.pair) {
             const Outgoing* parents = values_of<Outgoing>(links);
-            return sift(page, w, candidates & links->words[w], [&](Slot slot) {
+            return keep_matching(page, w, candidates & links->words[w], [&](Slot slot) {
                 return key.column->has(parents[offset_of(slot)].target);
             });
         }
-        return sift(page, w, candidates, [&](Slot slot) {
+        return keep_matching(page, w, candidates, [&](Slot slot) {
             const Slot parent = parent_of(graph, slot);
             return parent != none && holds(graph, key, parent);
         });

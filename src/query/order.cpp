@@ -48,7 +48,7 @@ void Order::rebuild(const Graph& graph) {
     for_each_child(graph, [&](Slot child, Slot parent) { backward |= parent > child; });
     if (backward) {
         ranks_.clear();
-        ranks_.resize(graph.slots.pages.size() * page_slots, none);
+        ranks_.resize(graph.slot_table.pages.size() * page_slots, none);
         starts_.clear();
         for_each_child(graph, [&](Slot child, Slot parent) {
             const std::uint32_t above =

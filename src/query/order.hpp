@@ -7,7 +7,7 @@
 // first is all of rank 0 and iterates as fast as any query.
 
 #include "relations/graph.hpp"
-#include "storage/marks.hpp"
+#include "storage/slot_set.hpp"
 
 namespace weft::detail {
 
@@ -29,7 +29,7 @@ struct Order : Pinned {
     void rebuild(const Graph& graph);
 
     /// The slots above rank 0.
-    Marks late;
+    SlotSet late;
     /// Those slots, by rank and then by slot.
     Vector<Entry> entries;
     /// The Graph::tree_version that it was built for.

@@ -16,12 +16,12 @@ const Column* candidates_of(const Key& key) {
 
 // A few changes lie far apart, and each would otherwise wait in turn for its page to reach the
 // cache.
-void prefetch_pages(const Storage& storage, const Marks& changes) {
+void prefetch_pages(const Storage& storage, const SlotSet& changes) {
     constexpr std::size_t most_pages = 256;
     if (changes.page_count() > most_pages) return;
     for (auto number = changes.next_page(0); number != none;
          number = changes.next_page(number + 1)) {
-        const Page* page = storage.slots.pages[number];
+        const Page* page = storage.slot_table.pages[number];
         prefetch(&page->live[0]);
         prefetch(&page->live[page_words - 1]);
         prefetch(&page->number);
@@ -94,7 +94,7 @@ Pass::~Pass() {
 // The choice affects speed alone: a cursor always gives the next slot that matches.
 std::size_t Pass::choose_lead() {
     // Costs are counted in words to look at.
-    std::size_t least = storage.slots.pages.size() * page_words + 1;
+    std::size_t least = storage.slot_table.pages.size() * page_words + 1;
     for (const Term& term : spec.terms()) {
         if (term.op != Op::require) continue;
         const auto offer = [&](Lead lead, std::size_t cost) {

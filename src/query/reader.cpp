@@ -14,7 +14,7 @@ Reader::Reader(Matcher& world, const Term& term, std::string_view reader_name)
       taken(world),
       name(world.heap) {
     name.assign(reader_name.data(), reader_name.size());
-    Vector<Reader*>& listed = column->open_audience().readers;
+    Vector<Reader*>& listed = column->open_observers().readers;
     listed.reserve(listed.size() + 1);
     matcher.readers.reserve(matcher.readers.size() + 1);
     if (test == Test::removed) {
@@ -40,7 +40,7 @@ Reader::~Reader() {
         --matcher.life_hooks;
     }
     matcher.readers.remove(this);
-    column->audience->readers.remove(this);
+    column->observers->readers.remove(this);
     column->refresh_hooks();
     matcher.registry.release_if_unused(*column);
 }
@@ -86,7 +86,7 @@ void record_event(Column& column, Event event, std::uint32_t page, std::uint32_t
                   Entity target) {
     if ((column.hooks & Hook::stamped) != 0) column.touch(page);
     if ((column.hooks & Hook::filtered) == 0) return;
-    for (Reader* reader : column.audience->readers) {
+    for (Reader* reader : column.observers->readers) {
         const bool wanted = event == Event::add ? reader->test != Test::removed
                             : event == Event::remove
                                 ? reader->test == Test::removed

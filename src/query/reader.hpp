@@ -2,7 +2,7 @@
 
 #include <weft/detail/query/spec.hpp>
 
-#include "storage/marks.hpp"
+#include "storage/slot_set.hpp"
 
 namespace weft::detail {
 
@@ -37,9 +37,9 @@ struct Reader : Pinned {
     /// Unique in the world.
     std::uint64_t serial;
     /// For `added` and `changed`, a bit counts only while the slot holds the id.
-    Marks pending;
+    SlotSet pending;
     /// What the pass under way has still to visit. Empty between passes.
-    Marks taken;
+    SlotSet taken;
     Vector<char> name;
 
 private:

@@ -61,9 +61,9 @@ void QuerySpec::take(QuerySpec& other) noexcept {
 QuerySpec::Spill& QuerySpec::spill() {
     if (spilled_ != nullptr) return *static_cast<Spill*>(spill_.object());
     auto* made = storage_->heap.make<Spill>(*storage_);
-    Tether owner{storage_, made, [](Storage& world, void* object) noexcept {
-                     world.heap.destroy(static_cast<Spill*>(object));
-                 }};
+    WeakWorld owner{storage_, made, [](Storage& world, void* object) noexcept {
+                        world.heap.destroy(static_cast<Spill*>(object));
+                    }};
     made->terms.reserve(count_ + 1);
     made->terms.assign(local_.terms, count_);
     spill_ = std::move(owner);

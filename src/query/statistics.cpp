@@ -56,8 +56,8 @@ ComponentInfo component_info(const Storage& storage, Entity id) {
 WorldStats world_stats(const Storage& storage) {
     WorldStats stats;
     stats.entities = storage.entities.alive;
-    stats.pages = storage.slots.pages.size() - storage.slots.free_pages.size() -
-                  storage.slots.components().page_count;
+    stats.pages = storage.slot_table.pages.size() - storage.slot_table.free_pages.size() -
+                  storage.slot_table.components().page_count;
     stats.bytes = storage.heap.bytes();
     for (const Column* column : storage.registry.columns) {
         if (storage.alive(column->id)) stats.components.push_back(stats_of(*column));

@@ -52,7 +52,7 @@ void query_collect(const QuerySpec& spec, std::vector<Entity>& out) {
     out.clear();
     for (Cursor cursor{pass}; const Segment* segment = cursor.next_segments();) {
         for (; segment->page != none; ++segment) {
-            const Entity* handles = pass.storage.slots.pages[segment->page]->handles;
+            const Entity* handles = pass.storage.slot_table.pages[segment->page]->handles;
             if (segment->bits == 0)
                 out.insert(out.end(), handles + segment->begin, handles + segment->end);
             for (const std::uint32_t bit : SetBits{segment->bits})

@@ -58,7 +58,7 @@ WEFT_INLINE void detach(Graph& graph, Column& index, Side::Value side, EdgeId id
 
 void note_change(Graph& graph, const Column& relation) {
     graph.changed();
-    graph.edges.stamp = graph.slots.stamp;
+    graph.edges.stamp = graph.slot_table.stamp;
     if (&relation == graph.registry.child_of) ++graph.tree_version;
 }
 
@@ -96,7 +96,7 @@ void prepare_replacement(Graph& graph, Column& relation, EdgeId old, Slot target
     // The old edge is the next to be taken, and an index that it leaves is prepared afresh.
     if (valued) graph.edges.open_values(old / EdgePool::chunk_size);
     const Slot source = graph.edges[old].source();
-    if (relation.outgoing->rare) graph.holdings.prepare(graph.page(source), 2);
+    if (relation.outgoing->rare) graph.rare_ids.prepare(graph.page(source), 2);
     for (const Slot end : {source, target}) {
         Vector<Block*>& listed = graph.page(end).blocks;
         listed.reserve(listed.size() + 2);

@@ -59,7 +59,7 @@ struct EdgePool : Pinned {
     std::uint32_t count = 0;
     /// The serial last given.
     std::uint64_t serial = 0;
-    /// Slots::stamp at the last change to any edge.
+    /// SlotTable::stamp at the last change to any edge.
     std::uint64_t stamp = 0;
 };
 

@@ -32,7 +32,7 @@ void refresh_in_prefab(Graph& graph, Slot root, bool tag_changed, Flipped flippe
         const bool flips = hidden != test_bit(page.in_prefab, offset_of(slot));
         if (flips) {
             write_bit(page.in_prefab, offset_of(slot), hidden);
-            page.stamp = graph.slots.stamp;
+            page.stamp = graph.slot_table.stamp;
             flipped(slot);
         }
         slot = next_in_subtree(graph, root, slot, flips || (tag_changed && slot == root));

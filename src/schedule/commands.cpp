@@ -157,7 +157,7 @@ void Commands::apply() {
     const detail::Storage& storage = own.arena.storage;
     detail::require_own(own, "apply");
     require_unmoved(own.world, storage);
-    if (detail::atomic_read(storage.gate) >= detail::Storage::gate_lock) {
+    if (detail::atomic_read(storage.busy) >= detail::Storage::lock_unit) {
         storage.fail(
             ErrorCode::locked,
             "Commands::apply() was called inside spans(), a parallel loop or a system that "

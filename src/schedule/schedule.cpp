@@ -20,10 +20,11 @@ Schedule::Schedule(World& world, Executor* executor) {
                      "A Schedule was made inside a system that shares the world with others. Make "
                      "it between steps, or in an exclusive system.");
     }
-    scheduler_ = detail::Tether{&storage, storage.heap.make<detail::Scheduler>(world, executor),
-                                [](detail::Storage& home, void* scheduler) noexcept {
-                                    home.heap.destroy(static_cast<detail::Scheduler*>(scheduler));
-                                }};
+    scheduler_ =
+        detail::WeakWorld{&storage, storage.heap.make<detail::Scheduler>(world, executor),
+                          [](detail::Storage& home, void* scheduler) noexcept {
+                              home.heap.destroy(static_cast<detail::Scheduler*>(scheduler));
+                          }};
 }
 
 detail::Scheduler& Schedule::scheduler() const {

@@ -13,7 +13,8 @@ constexpr std::size_t ranges_per_thread = 32;
 }  // namespace
 
 PageSplit::PageSplit(const QuerySpec& spec, std::size_t concurrency)
-    : pages_(static_cast<std::uint32_t>(spec.storage().slots.pages.size())), candidates_(pages_) {
+    : pages_(static_cast<std::uint32_t>(spec.storage().slot_table.pages.size())),
+      candidates_(pages_) {
     for (const Term& term : spec.terms()) {
         if (term.op != Op::require || term.bits == nullptr || term.bits->block_count >= candidates_)
             continue;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "reflect/defined_type.hpp"
 #include "snapshot/frame.hpp"
-#include "storage/defined_type.hpp"
 
 namespace weft::detail {
 
@@ -36,7 +36,7 @@ struct Archive : Pinned {
     const TypeInfo& type_of(const Column& column);
 
     Heap heap;
-    Tether origin;
+    WeakWorld origin;
     ChunkPool chunks;
     /// A ring, which grows to one more than `limit`: the old state is dropped only once the new one
     /// is whole.

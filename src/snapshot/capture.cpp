@@ -22,11 +22,11 @@ void save_page(Recorder& out, const Page& page, const Piece* old) {
 }
 
 void save_pages(Recorder& out) {
-    const Slots& slots = out.state.slots;
+    const SlotTable& slot_table = out.state.slot_table;
     Frame& frame = out.frame;
     std::size_t first = frame.pieces.size();
     PieceFinder old_pages{out.earlier(out.previous != nullptr ? out.previous->pages : Range{})};
-    for (const Page* page : slots.pages) {
+    for (const Page* page : slot_table.pages) {
         if (page->group == nullptr) continue;
         frame.page_groups.resize(page->number, none);
         frame.page_groups.push_back(page->group->number);
@@ -37,15 +37,15 @@ void save_pages(Recorder& out) {
     first = frame.pieces.size();
     PieceFinder old_members{out.earlier(out.previous != nullptr ? out.previous->members : Range{})};
     for (std::uint32_t number = 0; number < frame.page_groups.size(); ++number) {
-        if (frame.page_groups[number] != slots.shared().number) continue;
-        out.add_bytes(old_members.find(number), slots.pages[number]->members,
+        if (frame.page_groups[number] != slot_table.shared().number) continue;
+        out.add_bytes(old_members.find(number), slot_table.pages[number]->members,
                       sizeof(std::uint32_t) * page_slots, number);
     }
     frame.members = range_from(frame.pieces, first);
 }
 
-void save_groups(const Slots& slots, Frame& frame) {
-    for (const Group* group : slots.groups) {
+void save_groups(const SlotTable& slot_table, Frame& frame) {
+    for (const Group* group : slot_table.groups) {
         const std::size_t first = frame.entity_lists.size();
         for (const Column* column : group->columns) frame.entity_lists.push_back(column->id);
         frame.groups.push_back({group->kind, group->owns_pages, group->shared_members,
@@ -53,7 +53,7 @@ void save_groups(const Slots& slots, Frame& frame) {
                                     ? append(frame.text, group->name.data(), group->name.size())
                                     : range_from(frame.entity_lists, first)});
     }
-    frame.owning_groups = slots.owning_groups;
+    frame.owning_groups = slot_table.owning_groups;
 }
 
 void save_edges(Recorder& out) {
@@ -160,7 +160,7 @@ void save_columns(Recorder& out) {
     out.frame.resources = range_from(out.frame.pieces, first);
 }
 
-void save_marks(Frame& frame, const Marks& marks) {
+void save_marks(Frame& frame, const SlotSet& marks) {
     for (auto page = marks.next_page(0); page != none; page = marks.next_page(page + 1)) {
         MarkedPage saved{page, {}};
         std::copy_n(marks.words(page), page_words, saved.words);
@@ -192,7 +192,7 @@ void save_readers(const State& state, Frame& frame) {
 }  // namespace
 
 void capture_frame(const State& state, Archive& archive, const char* operation, Transfer transfer) {
-    if (atomic_read(state.gate) % Storage::gate_lock != 0) {
+    if (atomic_read(state.busy) % Storage::lock_unit != 0) {
         state.fail(ErrorCode::locked,
                    std::string{operation} +
                        "() was called inside a listener, a constructor or a destructor, while a "
@@ -205,7 +205,7 @@ void capture_frame(const State& state, Archive& archive, const char* operation, 
     save_columns(out);
     save_entities(out);
     save_pages(out);
-    save_groups(state.slots, out.frame);
+    save_groups(state.slot_table, out.frame);
     save_edges(out);
     save_readers(state, out.frame);
     out.finish();

@@ -18,7 +18,7 @@ public:
         chunks_.resize(table_.dense.size() / records_per_chunk / 64 + 1);
         if (!known_) return;
         PieceFinder old_pages{(*before)[before->pages]};
-        for (const Page* page : out.state.slots.pages) {
+        for (const Page* page : out.state.slot_table.pages) {
             if (!out.baseline.covers(page->stamp)) compare(*page, old_pages.find(page->number));
         }
         walk_free_list(*before);
@@ -81,7 +81,7 @@ void save_entities(Recorder& out) {
         .free = out.add_array(
             old.free, table.spare.data(), table.free_count * sizeof(std::uint32_t),
             [&](std::uint32_t chunk) { return same || changes.keeps_free_list(chunk); }),
-        .far = out.add_map(old.far, table.far, same),
+        .far_records = out.add_map(old.far_records, table.far_records, same),
         .ceilings = out.add_map(old.ceilings, table.ceilings, same),
         .dense_size = table.dense.size(),
         .spare_size = table.spare.size(),

@@ -69,7 +69,7 @@ inline constexpr std::size_t records_per_chunk = Chunk::span_bytes / sizeof(Reco
 struct SavedEntities {
     Range dense;
     Range free;
-    SavedMap far;
+    SavedMap far_records;
     SavedMap ceilings;
     std::size_t dense_size = 0;
     std::size_t spare_size = 0;
@@ -217,7 +217,7 @@ struct Baseline {
     [[nodiscard]] bool covers_entities(const Storage& storage) const {
         return covers(storage.entities.stamp) &&
                frame->entities.dense_size == storage.entities.dense.size() &&
-               std::all_of(storage.slots.pages.begin(), storage.slots.pages.end(),
+               std::all_of(storage.slot_table.pages.begin(), storage.slot_table.pages.end(),
                            [&](const Page* page) { return page->stamp <= stamp; });
     }
     [[nodiscard]] bool has(const Piece& piece) const {
@@ -260,12 +260,12 @@ template <class Visit> void for_each_holder(const Column& column, std::uint32_t 
 /// for the others with a null `home`. Pairs with one `home` come one after another.
 template <class Visit>
 void for_each_pair(const Graph& graph, Column& relation, bool tags_too, Visit visit) {
-    const Group& components = graph.slots.components();
+    const Group& components = graph.slot_table.components();
     const bool all = tags_too || !relation.is_tag();
     if (relation.outgoing == nullptr || (!all && components.page_count == 0)) return;
     const Column& targets = *relation.incoming;
     for (auto page = targets.next_page(0); page != none; page = targets.next_page(page + 1)) {
-        if (!all && graph.slots.pages[page]->group != &components) continue;
+        if (!all && graph.slot_table.pages[page]->group != &components) continue;
         for_each_holder(targets, page, [&](Slot target) {
             Column* home = value_column(
                 graph, {nullptr, nullptr, &relation, relation.id, graph.handle(target), true});

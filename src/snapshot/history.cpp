@@ -1,7 +1,7 @@
 #include <weft/snapshot.hpp>
 
 #include "snapshot/archive.hpp"
-#include "snapshot/stockpile.hpp"
+#include "snapshot/reserved_memory.hpp"
 
 namespace weft {
 namespace detail {
@@ -48,7 +48,7 @@ public:
             restore_frame(state_, archive_, archive_.frame(steps), baseline, operation);
         captures_ -= steps;
         {
-            const Busy busy{state_};
+            const UserCodeScope busy{state_};
             for (; steps != 0; --steps) archive_.drop_newest();
         }
         // Last, as a listener may destroy this ring.
@@ -73,23 +73,25 @@ private:
     }
 
     State& state_;
-    Stockpile memory_;
+    ReservedMemory memory_;
     Archive archive_;
     HistoryOptions options_;
     std::uint64_t captures_ = 0;
     std::uint64_t rewinds_ = 0;
 };
 
-const Ring* ring_in(const Tether& tether) { return static_cast<const Ring*>(tether.object()); }
+const Ring* ring_in(const WeakWorld& weak_world) {
+    return static_cast<const Ring*>(weak_world.object());
+}
 
-Ring& attached_ring(const Tether& tether, const ErrorPolicy& errors, const char* operation) {
-    if (tether.object() == nullptr) {
+Ring& attached_ring(const WeakWorld& weak_world, const ErrorPolicy& errors, const char* operation) {
+    if (weak_world.object() == nullptr) {
         fail(errors, ErrorCode::invalid_argument,
              std::string{operation} +
                  "() was called on a History that was moved from, or whose world is gone. Make a "
                  "new one.");
     }
-    return *static_cast<Ring*>(tether.object());
+    return *static_cast<Ring*>(weak_world.object());
 }
 
 }  // namespace
@@ -102,10 +104,10 @@ History::History(World& world, std::size_t capacity, HistoryOptions options)
         state.fail(ErrorCode::invalid_argument,
                    "A History was asked to keep 0 frames. Give it room for 1 at least.");
     }
-    ring_ = detail::Tether{&state, state.heap.make<detail::Ring>(state, capacity, options),
-                           [](detail::Storage& storage, void* ring) noexcept {
-                               storage.heap.destroy(static_cast<detail::Ring*>(ring));
-                           }};
+    ring_ = detail::WeakWorld{&state, state.heap.make<detail::Ring>(state, capacity, options),
+                              [](detail::Storage& storage, void* ring) noexcept {
+                                  storage.heap.destroy(static_cast<detail::Ring*>(ring));
+                              }};
 }
 
 std::uint64_t History::capture() {

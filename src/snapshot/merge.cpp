@@ -2,7 +2,7 @@
 
 #include <weft/detail/query/cursor.hpp>
 
-#include "mutation/birth.hpp"
+#include "mutation/spawn_scope.hpp"
 #include "snapshot/frame.hpp"
 #include "snapshot/transfer.hpp"
 #include "storage/values.hpp"
@@ -59,10 +59,10 @@ public:
 
     HandleMap run() {
         for (const Slot slot : originals_) survey(slot);
-        std::sort(pairs_.begin(), pairs_.end(), [&](const Holding& a, const Holding& b) {
+        std::sort(pairs_.begin(), pairs_.end(), [&](const HeldId& a, const HeldId& b) {
             return from_.edges[a.edge].serial < from_.edges[b.edge].serial;
         });
-        Birth birth{into_};
+        SpawnScope birth{into_};
         {
             // A copy constructor that changed either world would pull it from under the copy.
             const StructureLock lock_source{from_};
@@ -72,7 +72,7 @@ public:
             list_copies(birth.slots());
             for (std::size_t i = 0; i < originals_.size(); ++i)
                 copy_ids(birth, originals_[i], birth.slots()[i]);
-            for (const Holding pair : pairs_) copy_pair(birth, pair);
+            for (const HeldId pair : pairs_) copy_pair(birth, pair);
         }
         birth.publish();
         ids_.keep();
@@ -111,8 +111,8 @@ private:
 
     void survey(Slot slot) {
         holdings_.clear();
-        list_holdings(from_, slot, holdings_);
-        for (const Holding holding : holdings_) {
+        list_held_ids(from_, slot, holdings_);
+        for (const HeldId holding : holdings_) {
             const Key key = key_of(from_, holding);
             const Column* home = value_column(from_, key);
             if (is_transient(*key.column) || (home != nullptr && is_transient(*home))) continue;
@@ -127,13 +127,13 @@ private:
     Group& group_like(Slot original) {
         const Group& home = *from_.page(original).group;
         if (home.kind == Group::Kind::pool)
-            return into_.slots.pool({home.name.data(), home.name.size()});
+            return into_.slot_table.pool({home.name.data(), home.name.size()});
         key_.clear();
         from_.for_each_column(original, [&](const Column& column) {
             if (column.is_id() && column.is_paged() && !is_transient(column))
                 key_.push_back(known_as(column));
         });
-        return into_.slots.data_group({key_.data(), key_.size()});
+        return into_.slot_table.data_group({key_.data(), key_.size()});
     }
 
     void list_copies(const Vector<Slot>& slots) {
@@ -157,7 +157,7 @@ private:
     }
 
     // Adds an id of the other world to a copy, unless part of that id was left behind.
-    void add(Birth& birth, Slot slot, Id id, void* value) {
+    void add(SpawnScope& birth, Slot slot, Id id, void* value) {
         const Key original = key_of(id);
         const Entity first = copy_of(original.first);
         const Entity target = original.pair ? copy_of(original.target) : Entity{};
@@ -183,10 +183,10 @@ private:
                   home != nullptr ? source_from(build) : Source{});
     }
 
-    void copy_ids(Birth& birth, Slot original, Slot copy) {
+    void copy_ids(SpawnScope& birth, Slot original, Slot copy) {
         holdings_.clear();
-        list_holdings(from_, original, holdings_);
-        for (const Holding holding : holdings_) {
+        list_held_ids(from_, original, holdings_);
+        for (const HeldId holding : holdings_) {
             const Column& column = *holding.column;
             if (holding.edge != none || is_transient(column)) continue;
             if (column.layout != Layout::fields) {
@@ -198,7 +198,7 @@ private:
         }
     }
 
-    void copy_pair(Birth& birth, Holding holding) {
+    void copy_pair(SpawnScope& birth, HeldId holding) {
         const Entity source = map_[from_.handle(from_.edges[holding.edge].source())];
         add(birth, into_.entities.find(source), key_of(from_, holding).id(),
             from_.edges.value(holding.edge));
@@ -211,10 +211,10 @@ private:
     HandleMap map_;
     Vector<Slot> originals_{into_.heap};
     /// In the order linked, which keeps the order of both targets and sources.
-    Vector<Holding> pairs_{into_.heap};
+    Vector<HeldId> pairs_{into_.heap};
     /// From a component's id there to its column here.
     HashMap components_{into_.heap};
-    Vector<Holding> holdings_{into_.heap};
+    Vector<HeldId> holdings_{into_.heap};
     Vector<Column*> key_{into_.heap};
 };
 
@@ -223,7 +223,7 @@ namespace {
 HandleMap merge_world(World& into, const World& from, Transfer transfer) {
     const State& source = state_of(Internals::storage(from));
     Merger merger{state_of(Internals::storage(into)), source, transfer};
-    for (const Page* page : source.slots.pages) {
+    for (const Page* page : source.slot_table.pages) {
         for (std::uint32_t w = 0; w < page_words; ++w) merger.select(*page, w, page->live[w]);
     }
     return merger.run();

@@ -105,7 +105,8 @@ void Recorder::finish() {
     for (const Archive::Copy& copy : archive.copies) std::memcpy(copy.to, copy.from, copy.bytes);
     finished_ = true;
     // Other threads may be capturing the same world. Nothing else that reads it reads this.
-    archive.settled = atomic_add(const_cast<std::uint64_t&>(state.slots.stamp), std::uint64_t{1});
+    archive.settled =
+        atomic_add(const_cast<std::uint64_t&>(state.slot_table.stamp), std::uint64_t{1});
     archive.close_frame();
 }
 

@@ -77,8 +77,8 @@ struct RestorePlan : Pinned {
     Vector<Binding> bindings{heap};
     Vector<Column*> pinned_columns{heap};
     Vector<Place> pinned_blocks{heap};
-    /// The frame's EntityTable::far.
-    HashMap far{heap};
+    /// The frame's EntityTable::far_records.
+    HashMap far_records{heap};
     Vector<std::uint32_t> counts{heap};
 
     Vector<Step> steps{heap};
@@ -92,7 +92,7 @@ struct RestorePlan : Pinned {
     Vector<Resource> resources{heap};
     Vector<Move> moves{heap};
     /// For transient values that go and cannot be moved out of the way first.
-    Vector<Hold> holds{heap};
+    Vector<OpenChange> holds{heap};
     Vector<CarriedPair> carried_pairs{heap};
     Timeline timeline{heap};
 };
@@ -174,7 +174,7 @@ private:
     bool has_transients_ = false;
     bool has_transient_pairs_ = false;
     bool committed_ = false;
-    Busy busy_;
+    UserCodeScope busy_;
 };
 
 }  // namespace weft::detail

@@ -8,10 +8,10 @@ namespace {
 
 RestorePlan& plan_of(State& state) {
     if (state.restore_plan.object() == nullptr) {
-        state.restore_plan = Tether{&state, state.heap.make<RestorePlan>(state.heap),
-                                    [](Storage& world, void* plan) noexcept {
-                                        world.heap.destroy(static_cast<RestorePlan*>(plan));
-                                    }};
+        state.restore_plan = WeakWorld{&state, state.heap.make<RestorePlan>(state.heap),
+                                       [](Storage& world, void* plan) noexcept {
+                                           world.heap.destroy(static_cast<RestorePlan*>(plan));
+                                       }};
     }
     return *static_cast<RestorePlan*>(state.restore_plan.object());
 }
@@ -66,7 +66,7 @@ std::uint64_t Restoration::commit() noexcept {
     commit_edges();
     commit_ids();
     // From here on the world differs from the frame, by what that left out.
-    const std::uint64_t settled = state_.slots.stamp++;
+    const std::uint64_t settled = state_.slot_table.stamp++;
     land_transients();
     commit_resources();
     state_.timeline.swap(plan_.timeline);
@@ -78,7 +78,7 @@ std::uint64_t Restoration::commit() noexcept {
 
 void Restoration::destroy_leftovers() noexcept {
     while (!plan_.holds.empty()) {
-        if (committed_) close_hold(state_, plan_.holds.back());
+        if (committed_) close_change(state_, plan_.holds.back());
         plan_.holds.pop_back();
     }
     for (Block* block : plan_.blocks) {
@@ -132,9 +132,9 @@ std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& f
 }
 
 void announce_restore(State& state) {
-    Outcome outcome;
-    emit(state, state.on_restore, {}, {}, nullptr, outcome);
-    outcome.rethrow();
+    FirstException thrown;
+    emit(state, state.on_restore, {}, {}, nullptr, thrown);
+    thrown.rethrow();
 }
 
 }  // namespace weft::detail

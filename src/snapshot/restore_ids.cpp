@@ -86,19 +86,19 @@ void Restoration::bind_columns() {
 }
 
 void Restoration::bind_groups() {
-    Slots& slots = state_.slots;
+    SlotTable& slot_table = state_.slot_table;
     const Borrowed<Vector<Column*>> key{state_.column_lists, state_.heap};
     for (const SavedGroup& saved : frame_.groups) {
         Group* group = nullptr;
         if (own_ || saved.kind > Group::Kind::pool) {
-            group = slots.groups[plan_.groups.size()];
+            group = slot_table.groups[plan_.groups.size()];
         } else if (saved.kind == Group::Kind::pool) {
-            group = &slots.pool(frame_.name(saved.key));
+            group = &slot_table.pool(frame_.name(saved.key));
         } else {
             key->clear();
             for (const Entity id : part_of(frame_.entity_lists, saved.key))
                 key->push_back(&column_for(id));
-            group = &slots.data_group({key->data(), key->size()});
+            group = &slot_table.data_group({key->data(), key->size()});
         }
         plan_.groups.push_back(group);
     }

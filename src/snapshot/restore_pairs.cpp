@@ -41,7 +41,7 @@ void Restoration::plan_pairs(Column& relation, const RestorePlan::Binding& bindi
         }
     }
     // Other rings learn of the new values by this. If the restore fails it only costs them a copy.
-    if (saved.pair_values.count != 0) relation.stamp = state_.slots.stamp;
+    if (saved.pair_values.count != 0) relation.stamp = state_.slot_table.stamp;
 }
 
 void Restoration::commit_edges() noexcept {
@@ -58,7 +58,7 @@ void Restoration::commit_edges() noexcept {
             load_map(state_.registry.columns[i]->later_edges,
                      column != nullptr ? column->later_edges : SavedMap{});
         }
-        pool.stamp = state_.slots.stamp;
+        pool.stamp = state_.slot_table.stamp;
     }
     pool.free = saved.free;
     pool.used = saved.used;

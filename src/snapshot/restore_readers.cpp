@@ -14,7 +14,7 @@ template <class Saved> const Saved* with_serial(const Vector<Saved>& list, std::
 
 std::string_view name_of(const Reader& reader) { return {reader.name.data(), reader.name.size()}; }
 
-void load_marks(Marks& marks, const Frame& frame, Range range) {
+void load_marks(SlotSet& marks, const Frame& frame, Range range) {
     marks.clear();
     for (const MarkedPage& saved : part_of(frame.marks, range)) {
         for (std::uint32_t w = 0; w < page_words; ++w)
@@ -25,7 +25,7 @@ void load_marks(Marks& marks, const Frame& frame, Range range) {
 // Transient ids are not restored, so the matches may differ from the saved members. The drains
 // report the difference.
 void reconcile(WatchState& watch) {
-    for (const Page* page : watch.state.slots.pages) {
+    for (const Page* page : watch.state.slot_table.pages) {
         Word mask[page_words];
         const std::uint32_t words = match<page_words>(watch.spec, *page, 0, mask, {});
         const std::uint32_t number = page->number;

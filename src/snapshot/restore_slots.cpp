@@ -40,7 +40,7 @@ Slot Restoration::saved_slot(Entity entity) const {
     Record record;
     if (entity.index() < frame_.entities.dense_size) {
         record = frame_.record(entity.index());
-    } else if (const std::uint64_t* bits = plan_.far.find(entity.index())) {
+    } else if (const std::uint64_t* bits = plan_.far_records.find(entity.index())) {
         record = Record::unpack(*bits);
     }
     return record.generation == entity.generation() && record.slot < slot_limit ? record.slot
@@ -58,9 +58,9 @@ void Restoration::plan_entities() {
     }
     table.dense.reserve(saved.dense_size);
     if (table.spare.size() < saved.spare_size) table.spare.resize_for_overwrite(saved.spare_size);
-    table.far.reserve(saved.far.size);
+    table.far_records.reserve(saved.far_records.size);
     table.ceilings.reserve(saved.ceilings.size);
-    load_map(plan_.far, saved.far);
+    load_map(plan_.far_records, saved.far_records);
 }
 
 void Restoration::commit_entities() noexcept {
@@ -78,7 +78,7 @@ void Restoration::commit_entities() noexcept {
     table.dense.resize_for_overwrite(saved.dense_size);
     load(table.dense.data(), saved.dense);
     load(table.spare.data(), saved.free);
-    load_map(table.far, saved.far);
+    load_map(table.far_records, saved.far_records);
     load_map(table.ceilings, saved.ceilings);
     table.free_count = saved.free_count;
     table.alive = saved.alive;
@@ -86,21 +86,21 @@ void Restoration::commit_entities() noexcept {
     table.range_first = saved.range_first;
     table.range_end = saved.range_end;
     table.next = saved.next;
-    table.stamp = state_.slots.stamp;
+    table.stamp = state_.slot_table.stamp;
 }
 
 void Restoration::plan_pages() {
-    Slots& slots = state_.slots;
-    while (slots.pages.size() < frame_.page_groups.size()) slots.add_page();
+    SlotTable& slot_table = state_.slot_table;
+    while (slot_table.pages.size() < frame_.page_groups.size()) slot_table.add_page();
     for (const Piece& piece : frame_[frame_.members]) {
-        Page& page = *slots.pages[piece.key];
+        Page& page = *slot_table.pages[piece.key];
         page.provide(page.members, 0U);
     }
 }
 
 void Restoration::commit_pages() noexcept {
-    Slots& slots = state_.slots;
-    for (Group* group : slots.groups) {
+    SlotTable& slot_table = state_.slot_table;
+    for (Group* group : slot_table.groups) {
         group->open.clear();
         group->owns_pages = group->kind != Group::Kind::data;
         group->shared_members = group->page_count = 0;
@@ -109,24 +109,24 @@ void Restoration::commit_pages() noexcept {
         plan_.groups[i]->owns_pages = frame_.groups[i].owns_pages;
         plan_.groups[i]->shared_members = frame_.groups[i].shared_members;
     }
-    slots.owning_groups = frame_.owning_groups;
+    slot_table.owning_groups = frame_.owning_groups;
 
     // From the last page down, which is the order of the lists.
-    slots.free_pages.clear();
+    slot_table.free_pages.clear();
     auto pieces = frame_[frame_.pages];
-    for (std::size_t number = slots.pages.size(); number-- > 0;) {
-        Page& page = *slots.pages[number];
+    for (std::size_t number = slot_table.pages.size(); number-- > 0;) {
+        Page& page = *slot_table.pages[number];
         page.first_open = 0;
         if (pieces.empty() || pieces.back().key != number) {
-            slots.free_pages.push_reserved(&page);
+            slot_table.free_pages.push_reserved(&page);
             if (std::exchange(page.group, nullptr) == nullptr) continue;
             clear_page(page);
-            page.stamp = slots.stamp;
+            page.stamp = slot_table.stamp;
             continue;
         }
         if (!baseline_.covers(page.stamp) || !baseline_.has(pieces.back())) {
             load_page(page, *reinterpret_cast<const SavedPage*>(pieces.back().chunk->data()));
-            page.stamp = slots.stamp;
+            page.stamp = slot_table.stamp;
         }
         pieces = pieces.first(pieces.size() - 1);
         page.group = plan_.groups[frame_.page_groups[number]];
@@ -135,7 +135,7 @@ void Restoration::commit_pages() noexcept {
     }
 
     for (const Piece& piece : frame_[frame_.members]) {
-        Page& page = *slots.pages[piece.key];
+        Page& page = *slot_table.pages[piece.key];
         const auto* saved = reinterpret_cast<const std::uint32_t*>(piece.chunk->data());
         for_each_offset(page.taken, [&](std::uint32_t offset) {
             page.members[offset] = plan_.groups[saved[offset]]->number;

@@ -80,12 +80,12 @@ void Restoration::plan_transient_pairs(Column& relation) {
 }
 
 void Restoration::lift_transients() noexcept {
-    Hold* hold = plan_.holds.begin();
+    OpenChange* hold = plan_.holds.begin();
     for (const RestorePlan::Move& move : plan_.moves) {
         Column& column = *move.column;
         if (is_immovable(column)) {
-            open_hold(state_, *hold, Hold::Kind::reading, &column, move.from, none);
-            erase_held(state_, *hold++);
+            open_change(state_, *hold, OpenChange::Kind::reading, &column, move.from, none);
+            erase_in_scope(state_, *hold++);
             continue;
         }
         if (column.is_paged()) {

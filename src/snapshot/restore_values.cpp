@@ -61,7 +61,7 @@ void Restoration::plan_step(Column& column, std::uint32_t page, const Chunk* chu
     plan_.steps.push_back(
         {&column, page, chunk, keeps_blocks(column) ? plan_.blocks.size() : plan_.made.size()});
     if (column.rare) {
-        state_.holdings.prepare(*state_.slots.pages[page]);
+        state_.rare_ids.prepare(*state_.slot_table.pages[page]);
     } else {
         pin(column, page);
     }
@@ -88,7 +88,7 @@ void Restoration::plan_holders(Column& column, Range saved, std::size_t extra) {
         if (column.rare) {
             column.few.reserve(total);
             rare_holders_ += total;
-            state_.holdings.reserve(rare_holders_);
+            state_.rare_ids.reserve(rare_holders_);
         }
     }
     std::uint32_t held = column.next_page(0);

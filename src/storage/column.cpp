@@ -25,7 +25,7 @@ Column::Column(Storage& world, const TypeInfo& value_type, Layout value_layout, 
       few(world.heap),
       cells(world.heap),
       later_edges(world.heap) {
-    if (rare || !type->trivial || !is_id()) hooks = Hook::elaborate;
+    if (rare || !type->trivial || !is_id()) hooks = Hook::general;
     refresh_hooks();
 }
 
@@ -33,7 +33,7 @@ Column::~Column() {
     Heap& heap = storage->heap;
     free_slabs(*this);
     pool.release(heap, *type);
-    heap.destroy(audience);
+    heap.destroy(observers);
     heap.destroy(outgoing);
     heap.destroy(incoming);
 }
@@ -115,7 +115,7 @@ void Column::prepare_block(std::uint32_t page, std::size_t room) {
     if (block(page) != nullptr) return;
     cover(page);
     if (spare == nullptr) add_slab(*this);
-    Vector<Block*>& listed = storage->slots.pages[page]->blocks;
+    Vector<Block*>& listed = storage->slot_table.pages[page]->blocks;
     listed.reserve(listed.size() + room);
 }
 
@@ -123,10 +123,10 @@ Block& Column::open_block(std::uint32_t page) {
     if (Block* found = block(page)) return *found;
     prepare_block(page, 1);
     Block& opened = *std::exchange(spare, spare->next_spare);
-    Vector<Block*>& listed = storage->slots.pages[page]->blocks;
+    Vector<Block*>& listed = storage->slot_table.pages[page]->blocks;
     opened.page = page;
     opened.position = static_cast<std::uint32_t>(listed.size());
-    opened.stamp = storage->slots.stamp;
+    opened.stamp = storage->slot_table.stamp;
     listed.push_reserved(&opened);
     directory[page - first_page] = &opened;
     set_bit(pages.data(), page);
@@ -136,7 +136,7 @@ Block& Column::open_block(std::uint32_t page) {
 
 void Column::close_block(Block& block) noexcept {
     if (block.occupied != 0 || block.pins != 0) return;
-    Vector<Block*>& listed = storage->slots.pages[block.page]->blocks;
+    Vector<Block*>& listed = storage->slot_table.pages[block.page]->blocks;
     listed.back()->position = block.position;
     listed[block.position] = listed.back();
     listed.pop_back();
@@ -164,7 +164,7 @@ Block& Column::exchange_block(std::uint32_t page, Block& fresh) noexcept {
     fresh.page = page;
     fresh.position = old.position;
     fresh.pins = std::exchange(old.pins, 0);
-    storage->slots.pages[page]->blocks[old.position] = &fresh;
+    storage->slot_table.pages[page]->blocks[old.position] = &fresh;
     return old;
 }
 
@@ -178,7 +178,7 @@ void Column::promote() {
     undo.dismiss();
     for (const RareEntry& entry : few) {
         block(page_of(entry.slot))->set(offset_of(entry.slot));
-        storage->holdings.unlink(storage->page(entry.slot), offset_of(entry.slot), entry.holding);
+        storage->rare_ids.unlink(storage->page(entry.slot), offset_of(entry.slot), entry.holding);
     }
     few.clear();
     rare = false;
@@ -189,7 +189,7 @@ void Column::reserve(std::size_t holders) {
         cells.reserve(cells.size() + holders);
         pool.reserve(storage->heap, *type, holders);
     }
-    const std::size_t page_count = storage->slots.pages.size();
+    const std::size_t page_count = storage->slot_table.pages.size();
     if (page_count == 0) return;
     if (rare) promote();
     cover(0);
@@ -207,14 +207,14 @@ void Column::make_room(Slot slot, std::size_t room) {
     if (rare && few.size() == rare_limit) promote();
     if (!rare) return prepare_block(page_of(slot), room);
     few.reserve(few.size() + 1);
-    storage->holdings.prepare(storage->page(slot), room);
+    storage->rare_ids.prepare(storage->page(slot), room);
 }
 
 void Column::insert(Slot slot, void* cell) {
     make_room(slot, 1);
     if (is_sparse()) cells.put_pointer(slot, cell);
     if (rare) {
-        const auto holding = storage->holdings.link(storage->page(slot), offset_of(slot), *this);
+        const auto holding = storage->rare_ids.link(storage->page(slot), offset_of(slot), *this);
         few.insert(rare_position(slot), {slot, holding});
     } else {
         open_block(page_of(slot)).set(offset_of(slot));
@@ -229,7 +229,7 @@ void Column::erase(Slot slot) noexcept {
     if (is_sparse()) cells.erase(slot);
     if (rare) {
         const std::size_t at = rare_position(slot);
-        storage->holdings.unlink(storage->page(slot), offset_of(slot), few[at].holding);
+        storage->rare_ids.unlink(storage->page(slot), offset_of(slot), few[at].holding);
         few.erase(at);
     } else {
         Block& home = *block(page_of(slot));
@@ -252,30 +252,30 @@ void Column::move(Slot from, Slot to) noexcept {
     }
 }
 
-Audience& Column::open_audience() {
-    if (audience == nullptr) audience = storage->heap.make<Audience>(storage->heap);
-    return *audience;
+Observers& Column::open_observers() {
+    if (observers == nullptr) observers = storage->heap.make<Observers>(storage->heap);
+    return *observers;
 }
 
 void Column::refresh_hooks() {
-    hooks &= Hook::elaborate;
+    hooks &= Hook::general;
     if (storage->stamping != 0) hooks |= Hook::stamped;
     for (Column* index : {outgoing, incoming}) {
         if (index != nullptr) index->refresh_hooks();
     }
-    if (audience == nullptr) return;
-    if (!audience->signal(Event::add).empty()) hooks |= Hook::on_add;
-    if (!audience->signal(Event::change).empty()) hooks |= Hook::on_change;
-    if (!audience->signal(Event::remove).empty()) hooks |= Hook::on_remove;
-    if (!audience->watches.empty()) hooks |= Hook::watched;
-    if (!audience->readers.empty()) hooks |= Hook::filtered;
+    if (observers == nullptr) return;
+    if (!observers->signal(Event::add).empty()) hooks |= Hook::on_add;
+    if (!observers->signal(Event::change).empty()) hooks |= Hook::on_change;
+    if (!observers->signal(Event::remove).empty()) hooks |= Hook::on_remove;
+    if (!observers->watches.empty()) hooks |= Hook::watched;
+    if (!observers->readers.empty()) hooks |= Hook::filtered;
 }
 
 void Column::touch(std::uint32_t page) {
     if ((hooks & Hook::stamped) == 0) return;
     // Parallel writers share the column, but never a page. Most stamps are already there, and a
     // store would take the line from the other writers.
-    const std::uint64_t now = storage->slots.stamp;
+    const std::uint64_t now = storage->slot_table.stamp;
     if (atomic_read(stamp) != now) atomic_write(stamp, now);
     Block* found = block(page);
     if (found != nullptr && found->stamp != now) found->stamp = now;

@@ -10,11 +10,15 @@ constexpr std::size_t least_dense = 1024;
 }  // namespace
 
 EntityTable::EntityTable(Heap& heap, std::uint32_t last_generation)
-    : dense(heap), spare(heap), max_generation(last_generation), far(heap), ceilings(heap) {}
+    : dense(heap),
+      spare(heap),
+      max_generation(last_generation),
+      far_records(heap),
+      ceilings(heap) {}
 
 Record EntityTable::record(std::uint32_t index) const {
     if (index < dense.size()) return dense[index];
-    const std::uint64_t* bits = far.find(index);
+    const std::uint64_t* bits = far_records.find(index);
     return bits ? Record::unpack(*bits) : Record{};
 }
 
@@ -22,7 +26,7 @@ void EntityTable::write(std::uint32_t index, Record value) noexcept {
     if (index < dense.size()) {
         dense[index] = value;
     } else {
-        far.put(index, value.pack());
+        far_records.put(index, value.pack());
     }
 }
 
@@ -43,16 +47,16 @@ void EntityTable::grow_spare(std::size_t size) {
 void EntityTable::grow_dense(std::size_t size) {
     size = std::min<std::size_t>(std::max({size, dense.size() * 2, least_dense}),
                                  first_component_index);
-    grow_spare(size + far.size());
+    grow_spare(size + far_records.size());
     const std::size_t before = dense.size();
     dense.resize(size);
-    if (far.empty()) return;
-    for (const HashMap::Entry& entry : far.entries()) {
+    if (far_records.empty()) return;
+    for (const HashMap::Entry& entry : far_records.entries()) {
         if (entry.key < size)
             dense[static_cast<std::size_t>(entry.key)] = Record::unpack(entry.value);
     }
     for (std::size_t index = before; index < size; ++index) {
-        if (dense[index].generation != 0) far.erase(index);
+        if (dense[index].generation != 0) far_records.erase(index);
     }
 }
 
@@ -62,8 +66,8 @@ void EntityTable::create(std::uint32_t index) {
     if (index < std::size_t{known} * 4 + least_dense && index < first_component_index) {
         return grow_dense(std::size_t{index} + 1);
     }
-    grow_spare(dense.size() + far.size() + 1);
-    far.reserve(far.size() + 1);
+    grow_spare(dense.size() + far_records.size() + 1);
+    far_records.reserve(far_records.size() + 1);
 }
 
 void EntityTable::reserve(std::size_t count) {
@@ -72,8 +76,8 @@ void EntityTable::reserve(std::size_t count) {
     const std::size_t end = next + fresh;
     if (end <= dense.size()) return;
     if (end / 4 <= known + fresh + least_dense / 4) return grow_dense(end);
-    grow_spare(dense.size() + far.size() + fresh);
-    far.reserve(far.size() + fresh);
+    grow_spare(dense.size() + far_records.size() + fresh);
+    far_records.reserve(far_records.size() + fresh);
 }
 
 Entity EntityTable::issue_slowly(Slot slot) {
@@ -133,7 +137,7 @@ void EntityTable::revoke(Entity entity) noexcept {
     if (entity.index() < dense.size()) {
         dense[entity.index()] = {};
     } else {
-        far.erase(entity.index());
+        far_records.erase(entity.index());
     }
     next = entity.index();
     --known;
@@ -190,7 +194,7 @@ void EntityTable::set_range(std::uint32_t first, std::uint32_t end) {
     for (std::size_t i = first; i < std::min<std::size_t>(end, dense.size()); ++i) {
         consider(i, dense[i]);
     }
-    for (const HashMap::Entry& entry : far.entries())
+    for (const HashMap::Entry& entry : far_records.entries())
         consider(entry.key, Record::unpack(entry.value));
     std::sort(spare.begin(), spare.begin() + free_count, [](auto a, auto b) { return a > b; });
     for (std::uint32_t i = 0; i < free_count; ++i) list(i, slot_limit + i);

@@ -3,7 +3,7 @@
 #include <weft/detail/storage/edge.hpp>
 #include <weft/detail/storage/storage.hpp>
 
-#include "storage/defined_type.hpp"
+#include "reflect/defined_type.hpp"
 
 namespace weft::detail {
 namespace {
@@ -51,7 +51,7 @@ Registry::Registry(Storage& world)
     disabled = &declare(type_info<Disabled>, &builtins);
     prefab = &declare(type_info<Prefab>, &builtins);
     name = &declare(type_info<Name>, &builtins);
-    prefab->hooks |= Hook::elaborate;
+    prefab->hooks |= Hook::general;
     open_pairs(*child_of);
     set_traits(*child_of, {.exclusive = true, .on_target_destroyed = Cleanup::destroy});
     undo.dismiss();
@@ -216,7 +216,7 @@ void Registry::release_if_unused(Column& column) noexcept {
     for (Column* part : {&column, column.outgoing, column.incoming}) {
         if (part != nullptr) part->rare = true;
     }
-    if (column.audience != nullptr) column.audience->rank = 0;
+    if (column.observers != nullptr) column.observers->rank = 0;
     column.owner = std::exchange(idle_, &column);
 }
 

@@ -47,7 +47,7 @@ void swap_blocks(Column& column, Block& used, Block& other) noexcept {
     for (Block* block : {&used, &other}) {
         if (block->page == none) continue;
         column.directory[block->page - column.first_page] = block;
-        column.storage->slots.pages[block->page]->blocks[block->position] = block;
+        column.storage->slot_table.pages[block->page]->blocks[block->position] = block;
     }
 }
 

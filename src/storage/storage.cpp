@@ -10,8 +10,8 @@ Storage::Storage(const WorldOptions& world_options, bool throws)
       types(heap),
       entities(heap, world_options.max_generation),
       marks(heap),
-      slots(*this),
-      holdings(heap),
+      slot_table(*this),
+      rare_ids(heap),
       registry(*this) {
     if (options.max_generation == 0) {
         fail(ErrorCode::invalid_argument,
@@ -35,13 +35,13 @@ LoopGuard::LoopGuard(const Storage* storage) : storage_(storage) {
 void LoopGuard::leave() noexcept { atomic_subtract(storage_->loops, 1U); }
 
 StructureLock::StructureLock(const Storage& storage) : storage_(storage) {
-    atomic_add(storage_.gate, Storage::gate_lock);
+    atomic_add(storage_.busy, Storage::lock_unit);
 }
 
-StructureLock::~StructureLock() { atomic_subtract(storage_.gate, Storage::gate_lock); }
+StructureLock::~StructureLock() { atomic_subtract(storage_.busy, Storage::lock_unit); }
 
 void require_idle(const Storage& storage, const char* operation) {
-    if (atomic_read(storage.gate) == 0 && atomic_read(storage.loops) == 0) return;
+    if (atomic_read(storage.busy) == 0 && atomic_read(storage.loops) == 0) return;
     storage.fail(ErrorCode::locked,
                  std::string{operation} +
                      "() was called inside a loop, a listener or a system, whose references it "

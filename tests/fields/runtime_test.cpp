@@ -1,4 +1,4 @@
-#include "storage/shape_runtime.hpp"
+#include "reflect/shape_runtime.hpp"
 
 #include <gmock/gmock.h>
 

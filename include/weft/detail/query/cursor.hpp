@@ -41,7 +41,7 @@ public:
     /// Turns to the page of a segment.
     WEFT_INLINE void enter(const Segment& segment) {
         page_number = segment.page;
-        page = pass.storage.slots.pages[segment.page];
+        page = pass.storage.slot_table.pages[segment.page];
     }
     /// Ends the batch with the match at this offset of the page.
     void stop_after(std::uint32_t offset) noexcept;

@@ -7,7 +7,7 @@
 
 #include <weft/detail/storage/key.hpp>
 #include <weft/detail/storage/storage.hpp>
-#include <weft/detail/storage/tether.hpp>
+#include <weft/detail/storage/weak_world.hpp>
 
 namespace weft::detail {
 
@@ -84,7 +84,7 @@ private:
     std::uint32_t count_ = 0;
     /// The terms of a long query, or of one with change filters, are in the world's memory.
     const Term* spilled_ = nullptr;
-    Tether spill_;
+    WeakWorld spill_;
     union Local {
         Local() {}  // NOLINT(modernize-use-equals-default): leaves the terms unwritten
         Term terms[local_limit];

@@ -7,8 +7,8 @@
 // entities start rare; the other types never are, which the inline paths rely on.
 
 #include <weft/detail/base/hash_map.hpp>
+#include <weft/detail/reflect/type_info.hpp>
 #include <weft/detail/storage/directory.hpp>
-#include <weft/detail/storage/type_info.hpp>
 #include <weft/detail/storage/value_pool.hpp>
 #include <weft/options.hpp>
 
@@ -26,13 +26,13 @@ struct Hook {
         on_change = 2,
         on_remove = 4,
         watched = 8,
-        filtered = 16,   ///< It has change readers.
-        stamped = 32,    ///< A history ring wants to know which blocks change.
-        elaborate = 64,  ///< Rare, sparse, not trivial, or of meaning to the library.
+        filtered = 16,  ///< It has change readers.
+        stamped = 32,   ///< A history ring wants to know which blocks change.
+        general = 64,   ///< Rare, sparse, not trivial, or of meaning to the library.
         written = filtered | stamped,
         observed = on_add | on_change | on_remove | watched | written,
         /// What a quick path that stamps its own changes must still leave alone.
-        unquiet = (observed | elaborate) & ~stamped,
+        unquiet = (observed | general) & ~stamped,
     };
 };
 
@@ -42,12 +42,12 @@ enum class Event : std::uint8_t { add, change, remove };
 using Signal = Vector<Listener*>;
 
 /// Who wants to hear of changes to a column.
-struct Audience {
-    explicit Audience(Heap& heap)
-        : signals{Signal{heap}, Signal{heap}, Signal{heap}}, watches(heap), readers(heap) {}
-    Signal& signal(Event event) { return signals[static_cast<int>(event)]; }
+struct Observers {
+    explicit Observers(Heap& heap)
+        : by_event{Signal{heap}, Signal{heap}, Signal{heap}}, watches(heap), readers(heap) {}
+    Signal& signal(Event event) { return by_event[static_cast<int>(event)]; }
 
-    Signal signals[3];
+    Signal by_event[3];
     Vector<WatchState*> watches;
     Vector<Reader*> readers;
     /// The serial of the first on_remove listener ever. A dying entity's ids go in this order.
@@ -148,7 +148,7 @@ struct Column : Directory, Pinned {
     /// Turns a rare column dense.
     void promote();
 
-    Audience& open_audience();
+    Observers& open_observers();
     /// Call after changing the audience, or Storage::stamping.
     void refresh_hooks();
     /// Records a change for the history ring.
@@ -176,7 +176,7 @@ struct Column : Directory, Pinned {
     Traits traits;
     Entity id;
     Storage* storage;
-    Audience* audience = nullptr;
+    Observers* observers = nullptr;
     /// The indexes of this id's pairs, made on first use; and, in those, the way back.
     Column* outgoing = nullptr;
     Column* incoming = nullptr;
@@ -201,7 +201,7 @@ struct Column : Directory, Pinned {
     ValuePool pool;
     /// The world's one value of this type, if it has one.
     void* resource = nullptr;
-    /// Slots::stamp at the last change. Kept only while the column has Hook::stamped.
+    /// SlotTable::stamp at the last change. Kept only while the column has Hook::stamped.
     std::uint64_t stamp = 0;
 
 private:

@@ -19,7 +19,7 @@ struct Record {
     /// for an index that is not listed: unused, retired or outside the id range.
     std::uint32_t slot = none;
 
-    /// As EntityTable::far holds it.
+    /// As EntityTable::far_records holds it.
     [[nodiscard]] std::uint64_t pack() const { return std::uint64_t{generation} << 32U | slot; }
     static Record unpack(std::uint64_t bits) {
         return {static_cast<std::uint32_t>(bits >> 32U), static_cast<std::uint32_t>(bits)};
@@ -111,10 +111,10 @@ struct EntityTable : Pinned {
     std::uint32_t next = 0;
     std::uint32_t max_generation;
     /// The records beyond `dense`.
-    HashMap far;
+    HashMap far_records;
     /// The highest generation of each index that issue_at() has wound back.
     HashMap ceilings;
-    /// Slots::stamp at the last change to the records that did not also stamp a page.
+    /// SlotTable::stamp at the last change to the records that did not also stamp a page.
     std::uint64_t stamp = 0;
     /// Counts the handles that came or went other than by the top of the free list or by `next`.
     std::uint64_t irregular_changes = 0;

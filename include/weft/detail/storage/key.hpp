@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include <weft/detail/storage/type_info.hpp>
+#include <weft/detail/reflect/type_info.hpp>
 
 namespace weft::detail {
 

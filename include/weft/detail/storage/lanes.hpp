@@ -6,8 +6,8 @@
 #include <cstring>
 #include <utility>
 
+#include <weft/detail/reflect/type_info.hpp>
 #include <weft/detail/storage/page.hpp>
-#include <weft/detail/storage/type_info.hpp>
 
 namespace weft::detail {
 

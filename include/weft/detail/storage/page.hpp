@@ -38,7 +38,7 @@ struct Block {
     std::uint32_t page = none;
     /// Where the page lists this block.
     std::uint32_t position = 0;
-    /// Slots::stamp at the last change. Kept only while the column has Hook::stamped.
+    /// SlotTable::stamp at the last change. Kept only while the column has Hook::stamped.
     std::uint64_t stamp = 0;
     Block* next_spare = nullptr;
     /// In the first block of a slab: the column's previous slab, and how many blocks this one has.
@@ -95,7 +95,7 @@ struct Page : Pinned {
     std::uint32_t first_open = 0;
     /// Null while the page is free.
     Group* group = nullptr;
-    /// Slots::stamp when a slot was last taken or freed, or `in_prefab` changed.
+    /// SlotTable::stamp when a slot was last taken or freed, or `in_prefab` changed.
     std::uint64_t stamp = 0;
     /// The dense columns present, so that destroying does not try every component.
     Vector<Block*> blocks;
@@ -106,7 +106,7 @@ struct Page : Pinned {
     std::uint64_t* born = nullptr;
     std::uint64_t last_born = 0;
     /// The first of the slot's rare holdings, or `none`.
-    std::uint32_t* holdings = nullptr;
+    std::uint32_t* rare_ids = nullptr;
     /// In a shared page, the number of the group that the slot counts toward.
     std::uint32_t* members = nullptr;
 

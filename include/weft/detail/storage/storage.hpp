@@ -6,24 +6,24 @@
 #include <string>
 
 #include <weft/detail/storage/entity_table.hpp>
-#include <weft/detail/storage/holdings.hpp>
+#include <weft/detail/storage/rare_id_lists.hpp>
 #include <weft/detail/storage/registry.hpp>
-#include <weft/detail/storage/slots.hpp>
+#include <weft/detail/storage/slot_table.hpp>
 #include <weft/detail/storage/type_table.hpp>
 #include <weft/options.hpp>
 
 namespace weft::detail {
 
-class Marks;
-class Tether;
+class SlotSet;
+class WeakWorld;
 
 /// Counts structural changes. A type of its own lets the compiler prove that a callback which only
 /// writes components cannot change it, and so drop the check from the loop and vectorise.
 enum class Version : std::uint64_t {};
 
 struct Storage : Pinned {
-    /// What `gate` gains for each section in which structural changes are errors.
-    static constexpr std::uint32_t gate_lock = 1U << 20U;
+    /// What `busy` gains for each section in which structural changes are errors.
+    static constexpr std::uint32_t lock_unit = 1U << 20U;
 
     Storage(const WorldOptions& world_options, bool throws);
 
@@ -38,7 +38,7 @@ struct Storage : Pinned {
     template <class T> [[nodiscard]] WEFT_INLINE const Directory& peek() const {
         return types.peek<Column>(type_info<T>.key, type_hash<T>, no_blocks);
     }
-    [[nodiscard]] Page& page(Slot slot) const { return *slots.pages[page_of(slot)]; }
+    [[nodiscard]] Page& page(Slot slot) const { return *slot_table.pages[page_of(slot)]; }
     /// Null if no entity lives there.
     [[nodiscard]] Entity handle(Slot slot) const { return page(slot).handles[offset_of(slot)]; }
     [[nodiscard]] bool is_dying(Slot slot) const {
@@ -49,7 +49,7 @@ struct Storage : Pinned {
         return entities.locate(entity) < slot_limit ||
                (is_component_id(entity) && is_living_component(entity));
     }
-    [[nodiscard]] bool locked() const { return gate >= gate_lock; }
+    [[nodiscard]] bool locked() const { return busy >= lock_unit; }
     WEFT_INLINE void changed() {
         changing_slot = none;
         version = Version{static_cast<std::uint64_t>(version) + 1};
@@ -71,8 +71,9 @@ struct Storage : Pinned {
         for (const Block* block : home.blocks) {
             if (block->has(offset)) visit(*block->column);
         }
-        for (auto node = Holdings::first(home, offset); node != none; node = holdings[node].next) {
-            visit(*holdings[node].column);
+        for (auto node = RareIdLists::first(home, offset); node != none;
+             node = rare_ids[node].next) {
+            visit(*rare_ids[node].column);
         }
     }
 
@@ -83,8 +84,8 @@ struct Storage : Pinned {
     Version changing_since{};
     Slot changing_slot = none;
     /// Not zero while the inline paths must not change structure: it counts the changes that are
-    /// running user code, and holds a `gate_lock` for each lock. Readers add theirs atomically.
-    mutable std::uint32_t gate = 0;
+    /// running user code, and holds a `lock_unit` for each lock. Readers add theirs atomically.
+    mutable std::uint32_t busy = 0;
     /// Not zero while every spawn and destroy has someone to tell.
     std::uint32_t life_hooks = 0;
     /// The loops under way. Changed atomically.
@@ -96,14 +97,14 @@ struct Storage : Pinned {
     TypeTable types;
     const Directory no_blocks{heap};
     EntityTable entities;
-    /// Every Marks, so that they can grow with the pages and follow entities that move.
-    Vector<Marks*> marks;
-    Slots slots;
-    Holdings holdings;
+    /// Every SlotSet, so that they can grow with the pages and follow entities that move.
+    Vector<SlotSet*> marks;
+    SlotTable slot_table;
+    RareIdLists rare_ids;
     Registry registry;
-    /// Guards what concurrent readers may add to: `tethers`, and the caches of later layers.
+    /// Guards what concurrent readers may add to: `weak_worlds`, and the caches of later layers.
     mutable SpinLock readers_lock;
-    mutable Tether* tethers = nullptr;
+    mutable WeakWorld* weak_worlds = nullptr;
 
 private:
     [[nodiscard]] bool is_living_component(Entity id) const;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <weft/detail/base/hash_map.hpp>
-#include <weft/detail/storage/type_info.hpp>
+#include <weft/detail/reflect/type_info.hpp>
 
 namespace weft::detail {
 
@@ -17,9 +17,9 @@ public:
     /// Null if the key is unknown. `hash` is the key's, as a constant.
     template <class T>
     [[nodiscard]] WEFT_INLINE T* glance(const TypeKey& key, std::uint64_t hash) const {
-        const Entry& first = near_[hash % places];
+        const Entry& first = cache_[hash % places];
         if (WEFT_LIKELY(first.key == &key)) return known<T>(first);
-        const Entry& second = near_[hash / places % places];
+        const Entry& second = cache_[hash / places % places];
         if (WEFT_LIKELY(second.key == &key)) return known<T>(second);
         return static_cast<T*>(search(key));
     }
@@ -28,8 +28,8 @@ public:
     template <class T, class Base>
     [[nodiscard]] WEFT_INLINE const Base& peek(const TypeKey& key, std::uint64_t hash,
                                                const Base& otherwise) const {
-        const Entry first = near_[hash % places];
-        const Entry second = near_[hash / places % places];
+        const Entry first = cache_[hash % places];
+        const Entry second = cache_[hash / places % places];
         const Base* found = second.key == &key ? static_cast<T*>(second.value) : &otherwise;
         return *(first.key == &key ? static_cast<T*>(first.value) : found);
     }
@@ -53,7 +53,7 @@ private:
     }
     [[nodiscard]] WEFT_PURE WEFT_COLD void* search(const TypeKey& key) const;
 
-    Entry near_[places];
+    Entry cache_[places];
     HashMap all_;
 };
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include <weft/detail/base/heap.hpp>
-#include <weft/detail/storage/type_info.hpp>
+#include <weft/detail/reflect/type_info.hpp>
 
 namespace weft::detail {
 

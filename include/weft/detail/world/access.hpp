@@ -115,7 +115,7 @@ WEFT_INLINE bool add_quickly(Storage& storage, Entity entity, const T& value, bo
     Column* column = storage.glance<T>();
     if (WEFT_UNLIKELY(column == nullptr)) return false;
     const Slot slot = storage.entities.locate(entity);
-    if (WEFT_UNLIKELY((column->hooks | storage.gate) != 0) &&
+    if (WEFT_UNLIKELY((column->hooks | storage.busy) != 0) &&
         !note_put(storage, *column, slot, overwrite))
         return false;
     const Spot spot{*column, slot};
@@ -182,7 +182,7 @@ template <class T> WEFT_INLINE bool remove_component(Storage& storage, Entity en
     if constexpr (is_simple<T>) {
         Column* column = storage.glance<T>();
         const Slot slot = storage.entities.locate(entity);
-        if (WEFT_LIKELY(column != nullptr) && (WEFT_LIKELY((column->hooks | storage.gate) == 0) ||
+        if (WEFT_LIKELY(column != nullptr) && (WEFT_LIKELY((column->hooks | storage.busy) == 0) ||
                                                note_removal(storage, *column, slot))) {
             const Spot spot{*column, slot};
             if (WEFT_LIKELY(spot.held())) {

@@ -1,10 +1,10 @@
-#include <weft/detail/storage/slots.hpp>
+#include <weft/detail/storage/slot_table.hpp>
 
 #include <algorithm>
 
 #include <weft/detail/storage/storage.hpp>
 
-#include "storage/marks.hpp"
+#include "storage/slot_set.hpp"
 
 namespace weft::detail {
 namespace {
@@ -21,11 +21,11 @@ std::size_t position_in(const Vector<Page*>& list, const Page& page) {
 Page::~Page() {
     Heap& heap = blocks.heap();
     heap.deallocate(born, sizeof *born * page_slots, alignof(std::uint64_t));
-    heap.deallocate(holdings, sizeof *holdings * page_slots, alignof(std::uint32_t));
+    heap.deallocate(rare_ids, sizeof *rare_ids * page_slots, alignof(std::uint32_t));
     heap.deallocate(members, sizeof *members * page_slots, alignof(std::uint32_t));
 }
 
-Slots::Slots(Storage& world)
+SlotTable::SlotTable(Storage& world)
     : pages(world.heap),
       free_pages(world.heap),
       groups(world.heap),
@@ -40,14 +40,14 @@ Slots::Slots(Storage& world)
     undo.dismiss();
 }
 
-Slots::~Slots() { release(); }
+SlotTable::~SlotTable() { release(); }
 
-void Slots::release() noexcept {
+void SlotTable::release() noexcept {
     for (Page* page : pages) storage_.heap.destroy(page);
     for (Group* group : groups) storage_.heap.destroy(group);
 }
 
-Group& Slots::add_group(Group::Kind kind, std::span<Column*> columns, std::string_view name) {
+Group& SlotTable::add_group(Group::Kind kind, std::span<Column*> columns, std::string_view name) {
     Heap& heap = storage_.heap;
     groups.reserve(groups.size() + 1);
     groups_by_hash.reserve(groups_by_hash.size() + 1);
@@ -62,7 +62,7 @@ Group& Slots::add_group(Group::Kind kind, std::span<Column*> columns, std::strin
     return *group;
 }
 
-Group& Slots::data_group(std::span<Column*> columns) {
+Group& SlotTable::data_group(std::span<Column*> columns) {
     std::sort(columns.begin(), columns.end(), [](auto* a, auto* b) { return a->id < b->id; });
     std::uint64_t hash = 0;
     for (const Column* column : columns) hash = mix(hash + column->id.bits()) >> 1U;
@@ -77,7 +77,7 @@ Group& Slots::data_group(std::span<Column*> columns) {
     return *group;
 }
 
-Group& Slots::pool(std::string_view name) {
+Group& SlotTable::pool(std::string_view name) {
     const std::uint64_t hash = hash_text(name);
     Group* group = groups_by_hash.find_by_hash<Group>(hash, [&](const Group& other) {
         return other.kind == Group::Kind::pool &&
@@ -89,14 +89,14 @@ Group& Slots::pool(std::string_view name) {
     return *group;
 }
 
-void Slots::expect(Group& group, std::size_t count) {
+void SlotTable::expect(Group& group, std::size_t count) {
     if (group.owns_pages || (count < threshold() && group.shared_members + count < threshold()))
         return;
     group.owns_pages = true;
     ++owning_groups;
 }
 
-void Slots::add_page() {
+void SlotTable::add_page() {
     const std::size_t count = pages.size() + 1;
     if (count > slot_limit / page_slots) {
         fail(storage_.heap.errors, ErrorCode::out_of_memory,
@@ -104,13 +104,13 @@ void Slots::add_page() {
     }
     pages.reserve(count);
     free_pages.reserve(count);
-    for (Marks* marks : storage_.marks) marks->cover(count);
+    for (SlotSet* marks : storage_.marks) marks->cover(count);
     pages.push_reserved(
         storage_.heap.make<Page>(storage_.heap, static_cast<std::uint32_t>(pages.size())));
     free_pages.insert(0, pages.back());
 }
 
-Slot Slots::take(Group& group) {
+Slot SlotTable::take(Group& group) {
     const bool own = group.owns_pages || group.shared_members + 1 >= threshold();
     Group& host = own ? group : shared();
     if (host.open.empty()) {
@@ -129,14 +129,15 @@ Slot Slots::take(Group& group) {
     return page.number * page_slots + offset;
 }
 
-void Slots::join_shared(Page& page, Group& group, std::uint32_t w, Word bits) noexcept {
+void SlotTable::join_shared(Page& page, Group& group, std::uint32_t w, Word bits) noexcept {
     for (const std::uint32_t bit : SetBits{bits}) {
         page.members[w * 64 + bit] = group.number;
         ++group.shared_members;
     }
 }
 
-void Slots::after_vacating(Page& page, std::uint32_t w, Word bits, std::uint32_t before) noexcept {
+void SlotTable::after_vacating(Page& page, std::uint32_t w, Word bits,
+                               std::uint32_t before) noexcept {
     Group& host = *page.group;
     if (&host == &shared()) {
         for (const std::uint32_t bit : SetBits{bits}) {

@@ -1,9 +1,9 @@
-#include <weft/detail/storage/shape.hpp>
+#include <weft/detail/reflect/shape.hpp>
 
 #include <cstdlib>
 #include <cstring>
 
-#include <weft/detail/storage/shape_of.hpp>
+#include <weft/detail/reflect/shape_of.hpp>
 
 namespace weft::detail {
 namespace {

@@ -1,8 +1,8 @@
 #include <charconv>
 
-#include <weft/detail/storage/shape.hpp>
+#include <weft/detail/reflect/shape.hpp>
 
-#include "storage/shape_numbers.hpp"
+#include "reflect/shape_numbers.hpp"
 
 namespace weft::detail {
 namespace {

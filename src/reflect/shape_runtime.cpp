@@ -1,10 +1,10 @@
-#include "storage/shape_runtime.hpp"
+#include "reflect/shape_runtime.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
 
-#include "storage/shape_numbers.hpp"
+#include "reflect/shape_numbers.hpp"
 
 namespace weft {
 

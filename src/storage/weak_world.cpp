@@ -1,4 +1,4 @@
-#include <weft/detail/storage/tether.hpp>
+#include <weft/detail/storage/weak_world.hpp>
 
 #include <mutex>
 
@@ -6,25 +6,25 @@
 
 namespace weft::detail {
 
-Tether::Tether(Storage* storage, void* object, Dispose dispose) noexcept
+WeakWorld::WeakWorld(Storage* storage, void* object, Dispose dispose) noexcept
     : storage_(storage), object_(object), dispose_(dispose) {
     if (storage_ != nullptr) link();
 }
 
-void Tether::link() noexcept {
+void WeakWorld::link() noexcept {
     const std::lock_guard guard{storage_->readers_lock};
     previous_ = nullptr;
-    next_ = std::exchange(storage_->tethers, this);
+    next_ = std::exchange(storage_->weak_worlds, this);
     if (next_ != nullptr) next_->previous_ = this;
 }
 
-void Tether::unlink() noexcept {
+void WeakWorld::unlink() noexcept {
     const std::lock_guard guard{storage_->readers_lock};
-    (previous_ != nullptr ? previous_->next_ : storage_->tethers) = next_;
+    (previous_ != nullptr ? previous_->next_ : storage_->weak_worlds) = next_;
     if (next_ != nullptr) next_->previous_ = previous_;
 }
 
-void Tether::take(Tether& other) noexcept {
+void WeakWorld::take(WeakWorld& other) noexcept {
     if (other.storage_ == nullptr) return;
     other.unlink();
     storage_ = std::exchange(other.storage_, nullptr);
@@ -33,11 +33,11 @@ void Tether::take(Tether& other) noexcept {
     link();
 }
 
-void Tether::cut() noexcept {
+void WeakWorld::cut() noexcept {
     if (storage_ == nullptr) return;
     unlink();
     Storage& storage = *std::exchange(storage_, nullptr);
-    // Last, as the object may be what holds this Tether.
+    // Last, as the object may be what holds this WeakWorld.
     if (void* object = std::exchange(object_, nullptr)) dispose_(storage, object);
 }
 

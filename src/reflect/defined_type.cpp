@@ -1,4 +1,4 @@
-#include "storage/defined_type.hpp"
+#include "reflect/defined_type.hpp"
 
 namespace weft::detail {
 namespace {

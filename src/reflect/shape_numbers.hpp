@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include <weft/detail/storage/shape.hpp>
+#include <weft/detail/reflect/shape.hpp>
 
 namespace weft::detail {
 

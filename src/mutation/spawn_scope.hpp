@@ -7,10 +7,11 @@ namespace weft::detail {
 
 /// Builds entities out of everyone's sight, and then shows them all at once. If it is destroyed
 /// before publish() has returned, the world is as it was.
-class Birth : Pinned {
+class SpawnScope : Pinned {
 public:
-    explicit Birth(State& state) : state_(state), busy_(state), lists_(state.births, state.heap) {}
-    ~Birth();
+    explicit SpawnScope(State& state)
+        : state_(state), busy_(state), lists_(state.births, state.heap) {}
+    ~SpawnScope();
 
     Slot add_entity(Group& group);
     /// The call's key must be resolved and have passed require_addable(). A pair's target is the
@@ -30,8 +31,8 @@ private:
     [[nodiscard]] Entity& handle_at(std::size_t position) const;
 
     State& state_;
-    Busy busy_;
-    Borrowed<BirthLists> lists_;
+    UserCodeScope busy_;
+    Borrowed<SpawnLists> lists_;
     std::size_t issued_ = 0;
     bool published_ = false;
 };

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <weft/detail/storage/type_info.hpp>
+#include <weft/detail/reflect/type_info.hpp>
 
-#include "storage/shape_runtime.hpp"
+#include "reflect/shape_runtime.hpp"
 
 namespace weft::detail {
 

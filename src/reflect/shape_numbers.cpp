@@ -1,4 +1,4 @@
-#include "storage/shape_numbers.hpp"
+#include "reflect/shape_numbers.hpp"
 
 #include <cmath>
 

@@ -30,16 +30,16 @@ struct Group : Pinned {
     Kind kind;
     std::uint32_t shared_members = 0;
     std::uint32_t page_count = 0;
-    /// Where Slots lists it. It has no bearing on behaviour.
+    /// Where SlotTable lists it. It has no bearing on behaviour.
     std::uint32_t number = 0;
     /// Sorted by id.
     Vector<Column*> columns;
     Vector<char> name;
 };
 
-struct Slots : Pinned {
-    explicit Slots(Storage& world);
-    ~Slots();
+struct SlotTable : Pinned {
+    explicit SlotTable(Storage& world);
+    ~SlotTable();
 
     /// The group of these paged columns, which are sorted in place.
     Group& data_group(std::span<Column*> columns);

@@ -1,9 +1,9 @@
 #pragma once
 
 // User code runs in the middle of changes, and may change anything itself. Each change that runs
-// any leaves a Hold on a chain, from which the changes nested in it learn what is already being
-// removed, and which values they must leave for the outer one to destroy. Holds live on the stack,
-// so destroying never allocates.
+// any leaves a OpenChange on a chain, from which the changes nested in it learn what is already
+// being removed, and which values they must leave for the outer one to destroy. Holds live on the
+// stack, so destroying never allocates.
 
 #include <weft/detail/storage/edge.hpp>
 #include <weft/detail/storage/storage.hpp>
@@ -12,7 +12,7 @@ namespace weft::detail {
 
 struct State;
 
-struct Hold {
+struct OpenChange {
     enum class Kind : std::uint8_t {
         reading,    ///< The value is in use.
         removing,   ///< Its listeners are hearing that it goes.
@@ -21,7 +21,7 @@ struct Hold {
         dying,      ///< The whole entity goes. `rank` and `serial` say whose listeners have heard.
     };
 
-    Hold* outer = nullptr;
+    OpenChange* outer = nullptr;
     Kind kind = Kind::reading;
     /// The world no longer has the value, or has not got it yet.
     bool detached = false;
@@ -51,42 +51,43 @@ struct Hold {
 };
 
 /// Holds an id that the slot has; or, without a column, just the slot.
-void open_hold(State& state, Hold& hold, Hold::Kind kind, Column* column, Slot slot,
-               EdgeId edge) noexcept;
+void open_change(State& state, OpenChange& change, OpenChange::Kind kind, Column* column, Slot slot,
+                 EdgeId edge) noexcept;
 /// Holds a place for a value that is about to be made.
-void open_empty_hold(State& state, Hold& hold, Column& column, Slot slot) noexcept;
+void open_empty_change(State& state, OpenChange& change, Column& column, Slot slot) noexcept;
 /// Holds close in the reverse of the order opened. The last one on a dead entity frees its slot.
-void close_hold(State& state, Hold& hold) noexcept;
+void close_change(State& state, OpenChange& change) noexcept;
 
 /// Takes the held id out of the world. The outermost hold on it gets the value.
-void erase_held(State& state, Hold& hold) noexcept;
+void erase_in_scope(State& state, OpenChange& change) noexcept;
 
 /// The kind of removal that is under way for an id, or Kind::reading if there is none.
-Hold::Kind removal_of(const State& state, const Column& column, Slot slot, std::uint64_t serial);
+OpenChange::Kind removal_of(const State& state, const Column& column, Slot slot,
+                            std::uint64_t serial);
 /// The hold of a dying entity whose listeners have begun to hear of it, or null.
-const Hold* farewell_of(const State& state, Slot slot);
+const OpenChange* dying_change_of(const State& state, Slot slot);
 
 /// Keeps the inline paths away, and compaction, while a change may run user code.
-class Busy : Pinned {
+class UserCodeScope : Pinned {
 public:
-    explicit Busy(Storage& storage) : storage_(storage) { ++storage_.gate; }
-    ~Busy() { --storage_.gate; }
+    explicit UserCodeScope(Storage& storage) : storage_(storage) { ++storage_.busy; }
+    ~UserCodeScope() { --storage_.busy; }
 
 private:
     Storage& storage_;
 };
 
-/// A Hold for the length of a scope.
-class Held : public Hold, Pinned {
+/// A OpenChange for the length of a scope.
+class ChangeScope : public OpenChange, Pinned {
 public:
-    Held(State& state, Kind of_kind, Column* of, Slot at, EdgeId pair = none) noexcept;
+    ChangeScope(State& state, Kind of_kind, Column* of, Slot at, EdgeId pair = none) noexcept;
     /// For a value that is about to be made.
-    Held(State& state, Column& of, Slot at) noexcept;
-    ~Held() { close_hold(state_, *this); }
+    ChangeScope(State& state, Column& of, Slot at) noexcept;
+    ~ChangeScope() { close_change(state_, *this); }
 
 private:
     State& state_;
-    Busy busy_;
+    UserCodeScope busy_;
 };
 
 /// Keeps an entity's column from being recycled if the entity dies.

@@ -1,4 +1,4 @@
-#include "snapshot/stockpile.hpp"
+#include "snapshot/reserved_memory.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -11,11 +11,11 @@ constexpr std::size_t smallest_system_page = 4096;
 
 }  // namespace
 
-Stockpile::~Stockpile() {
+ReservedMemory::~ReservedMemory() {
     for (const Slab& slab : slabs_) heap_.deallocate(slab.first, slab.size, slab_alignment);
 }
 
-void Stockpile::reserve(std::size_t total) {
+void ReservedMemory::reserve(std::size_t total) {
     if (total <= bytes()) return;
     const std::size_t size = total - bytes();
     slabs_.reserve(slabs_.size() + 1);
@@ -25,7 +25,7 @@ void Stockpile::reserve(std::size_t total) {
     for (std::size_t i = 0; i < size; i += smallest_system_page) memory[i] = 0;
 }
 
-void* Stockpile::allocate(std::size_t size, std::size_t alignment) {
+void* ReservedMemory::allocate(std::size_t size, std::size_t alignment) {
     for (Slab& slab : slabs_) {
         if (size == 0 || std::align(alignment, size, slab.next, slab.left) == nullptr) continue;
         slab.left -= size;
@@ -34,7 +34,7 @@ void* Stockpile::allocate(std::size_t size, std::size_t alignment) {
     return heap_.allocate(size, alignment);
 }
 
-void Stockpile::deallocate(void* memory, std::size_t size, std::size_t alignment) noexcept {
+void ReservedMemory::deallocate(void* memory, std::size_t size, std::size_t alignment) noexcept {
     const auto address = reinterpret_cast<std::uintptr_t>(memory);
     for (const Slab& slab : slabs_) {
         if (address - reinterpret_cast<std::uintptr_t>(slab.first) < slab.size) return;

@@ -4,7 +4,7 @@
 
 #include <weft/component_spec.hpp>
 #include <weft/detail/base/vector.hpp>
-#include <weft/detail/storage/shape.hpp>
+#include <weft/detail/reflect/shape.hpp>
 
 namespace weft::detail {
 

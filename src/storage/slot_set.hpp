@@ -7,10 +7,10 @@ namespace weft::detail {
 /// A bit for every slot of a world. It grows when the world does, so setting one never allocates.
 ///
 /// Threads may set bits at once as long as they keep to different pages.
-class Marks : Pinned {
+class SlotSet : Pinned {
 public:
-    explicit Marks(Storage& storage);
-    ~Marks();
+    explicit SlotSet(Storage& storage);
+    ~SlotSet();
 
     [[nodiscard]] bool has(Slot slot) const { return test_bit(words_.data(), slot); }
     [[nodiscard]] const Word* words(std::uint32_t page) const {
@@ -34,10 +34,10 @@ public:
     }
     /// Takes time in proportion to the pages marked, as do the other whole-set calls.
     void clear();
-    void merge(const Marks& other);
+    void merge(const SlotSet& other);
     /// Sets the bits of a column's holders.
     void merge(const Column& column);
-    void swap(Marks& other) noexcept;
+    void swap(SlotSet& other) noexcept;
 
     /// For the world: grows to `pages`, and follows an entity that moves.
     void cover(std::size_t pages);

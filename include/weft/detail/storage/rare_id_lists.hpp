@@ -6,7 +6,7 @@ namespace weft::detail {
 
 /// For each slot, a list of the rare columns that it is in. Page::blocks does the same job for the
 /// dense ones, but would grow too long if every entity had a tag of its own.
-class Holdings {
+class RareIdLists {
 public:
     struct Node {
         Column* column;
@@ -14,12 +14,12 @@ public:
         std::uint32_t previous;
     };
 
-    explicit Holdings(Heap& heap) : nodes_(heap) {}
+    explicit RareIdLists(Heap& heap) : nodes_(heap) {}
 
     const Node& operator[](std::uint32_t node) const { return nodes_[node]; }
     /// The slot's first node, or `none`.
     static std::uint32_t first(const Page& page, std::uint32_t offset) {
-        return page.holdings != nullptr ? page.holdings[offset] : none;
+        return page.rare_ids != nullptr ? page.rare_ids[offset] : none;
     }
 
     /// Does the allocating for `links` calls of link() in this page.

@@ -7,7 +7,7 @@
 namespace weft::detail {
 
 /// Keeps the first exception that user code throws during a change, so that the change can finish.
-class Outcome {
+class FirstException {
 public:
     template <class Action> void run(Action&& action) noexcept {
 #if WEFT_EXCEPTIONS

@@ -12,12 +12,12 @@ namespace weft::detail {
 namespace {
 
 // The columns besides the lead whose bits decide a match.
-class Sieve {
+class PageMatcher {
 public:
     static constexpr std::size_t most_terms = 16;
 
-    WEFT_INLINE Sieve(const QuerySpec& spec, const Term& lead)
-        : pages_(spec.storage().slots.pages.data()) {
+    WEFT_INLINE PageMatcher(const QuerySpec& spec, const Term& lead)
+        : pages_(spec.storage().slot_table.pages.data()) {
         const Column** next = columns_;
         for (const Term& term : spec.terms()) {
             if (term.op == Op::require && &term != &lead) *next++ = term.bits;
@@ -33,8 +33,8 @@ public:
         if (registry.disabled->block_count != 0 && !spec.flags.sees_disabled)
             *next++ = registry.disabled;
         excluded_end_ = next;
-        needs_live_ = atomic_read(storage.gate) % Storage::gate_lock != 0 ||
-                      storage.slots.components().page_count != 0;
+        needs_live_ = atomic_read(storage.busy) % Storage::lock_unit != 0 ||
+                      storage.slot_table.components().page_count != 0;
         hides_ = needs_live_ || excluded_end_ != required_end_;
     }
 
@@ -46,13 +46,13 @@ public:
         Word mask[page_words];
         // Small groups fill only the start of a page, and rare components one word of it.
         if (words < 4 && offset == 0) {
-            sift<2>(lead, number, 0).store(mask);
+            keep_matching<2>(lead, number, 0).store(mask);
             writer.add_word(0, mask[0]);
             writer.add_word(1, mask[1]);
         } else if ((words & (words - 1)) == 0 && offset == 0) {
-            sift<1>(lead, number, lowest_bit(words)).store(mask);
+            keep_matching<1>(lead, number, lowest_bit(words)).store(mask);
             writer.add_word(lowest_bit(words), mask[0]);
-        } else if (auto found = sift<page_words>(lead, number, 0); found.all_set()) {
+        } else if (auto found = keep_matching<page_words>(lead, number, 0); found.all_set()) {
             writer.add_run(offset, page_slots);
         } else {
             found.store(mask);
@@ -70,8 +70,8 @@ public:
 private:
     // Matches `Count` words from word `first` on.
     template <std::uint32_t Count>
-    [[nodiscard]] WEFT_INLINE PageBits<Count> sift(const Block& lead, std::uint32_t number,
-                                                   std::uint32_t first) const {
+    [[nodiscard]] WEFT_INLINE PageBits<Count> keep_matching(const Block& lead, std::uint32_t number,
+                                                            std::uint32_t first) const {
         const auto words_of = [&](const Column& column) {
             const Block* block = column.block(number);
             return (block != nullptr ? block : &no_block)->words + first;
@@ -103,7 +103,7 @@ const Segment* Cursor::find_segments() {
     const QuerySpec& spec = pass.spec;
     const bool plain =
         pass.lead_ == Pass::Lead::column && !spec.flags.refines && !pass.records_writes_ &&
-        spec.terms().size() <= Sieve::most_terms &&
+        spec.terms().size() <= PageMatcher::most_terms &&
         (!spec.flags.has_parent_term || pass.defers_parents_ || pass.parents_hold()) &&
         (pass.order_ == nullptr || pass.order_->entries.empty());
     if (!plain || wary_ || pass.storage.birth_clock != pass.clock_) return next_as_segments();
@@ -112,7 +112,7 @@ const Segment* Cursor::find_segments() {
     const Directory::View blocks = lead.view();
     const std::uint32_t end =
         std::min(end_page_, blocks.first_page + static_cast<std::uint32_t>(blocks.size));
-    const Sieve sieve{spec, *pass.lead_term_};
+    const PageMatcher matcher{spec, *pass.lead_term_};
     std::uint32_t number = page_of(position_);
     std::uint32_t offset = offset_of(position_);
     Segment* out = segments_;
@@ -123,7 +123,7 @@ const Segment* Cursor::find_segments() {
             number = std::min(end, next_bit(lead.pages.data(), lead.pages.size(), number)) - 1;
             continue;
         }
-        out = sieve.cut(*block, number, offset, out);
+        out = matcher.cut(*block, number, offset, out);
         if (out != segments_ && (--left == 0 || out > limit)) {
             ++number;
             break;

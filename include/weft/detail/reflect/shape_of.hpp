@@ -11,8 +11,8 @@
 #include <vector>
 
 #include <weft/detail/base/config.hpp>
-#include <weft/detail/storage/shape.hpp>
-#include <weft/detail/storage/shape_members.hpp>
+#include <weft/detail/reflect/shape.hpp>
+#include <weft/detail/reflect/shape_members.hpp>
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "mutation/birth.hpp"
+#include "mutation/spawn_scope.hpp"
 
 #include "mutation/destruction.hpp"
 #include "mutation/insertion.hpp"
@@ -8,27 +8,27 @@
 
 namespace weft::detail {
 
-Birth::~Birth() {
+SpawnScope::~SpawnScope() {
     if (published_) return;
     while (issued_ != 0) state_.entities.revoke(std::exchange(handle_at(--issued_), {}));
     while (!lists_->slots.empty()) discard(state_, lists_->slots.pop_back());
 }
 
-Entity& Birth::handle_at(std::size_t position) const {
+Entity& SpawnScope::handle_at(std::size_t position) const {
     const Slot slot = lists_->slots[position];
     return state_.page(slot).handles[offset_of(slot)];
 }
 
-Slot Birth::add_entity(Group& group) {
+Slot SpawnScope::add_entity(Group& group) {
     lists_->slots.reserve(lists_->slots.size() + 1);
-    const Slot slot = state_.slots.take(group);
+    const Slot slot = state_.slot_table.take(group);
     lists_->slots.push_reserved(slot);
     Page& page = state_.page(slot);
     if (state_.loops != 0) page.provide(page.born, std::uint64_t{0});
     return slot;
 }
 
-void Birth::add(const Call& call, Slot slot, const Source& source, Slot target) {
+void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot target) {
     const Key& key = *call.key;
     // Constructors of earlier values may have destroyed an id or a target.
     const auto gone = [&](Entity party) {
@@ -52,10 +52,10 @@ void Birth::add(const Call& call, Slot slot, const Source& source, Slot target) 
                                               : find_edge(column, slot, target)) != none);
         Column* home = value_column(state_, key);
         prepare_link(state_, column, slot, target, home != nullptr);
-        Held fresh{state_, column, slot};
+        ChangeScope fresh{state_, column, slot};
         make_in_cell(fresh, home, source);
         if (gone(key.first) || gone(key.target)) return;
-        edge = link_held(state_, fresh, target);
+        edge = link_in_scope(state_, fresh, target);
         if (&column == state_.registry.child_of)
             refresh_in_prefab(state_, slot, false, [](Slot) {});
     } else {
@@ -67,12 +67,12 @@ void Birth::add(const Call& call, Slot slot, const Source& source, Slot target) 
     }
 }
 
-void Birth::issue() {
+void SpawnScope::issue() {
     for (; issued_ < lists_->slots.size(); ++issued_)
         handle_at(issued_) = state_.entities.issue(lists_->slots[issued_]);
 }
 
-void Birth::publish(const Entity* chosen) {
+void SpawnScope::publish(const Entity* chosen) {
     const Vector<Slot>& slots = lists_->slots;
     lists_->holds.reserve(lists_->news.size());
     if (chosen != nullptr) {
@@ -91,13 +91,13 @@ void Birth::publish(const Entity* chosen) {
     published_ = true;
 }
 
-void Birth::announce() {
+void SpawnScope::announce() {
     if (lists_->news.empty() && state_.watches.empty()) return;
     // Everything is held first: one listener may remove what the next is yet to hear of.
-    Vector<Hold>& holds = lists_->holds;
-    const auto hold = [&](Column* column, Slot slot, EdgeId edge) {
+    Vector<OpenChange>& holds = lists_->holds;
+    const auto change = [&](Column* column, Slot slot, EdgeId edge) {
         holds.push_reserved({});
-        open_hold(state_, holds.back(), Hold::Kind::reading, column, slot, edge);
+        open_change(state_, holds.back(), OpenChange::Kind::reading, column, slot, edge);
     };
     for (const auto& news : lists_->news) {
         const bool pair = news.edge != none;
@@ -105,15 +105,15 @@ void Birth::announce() {
             continue;
         record_event(*news.column, Event::add, news.slot,
                      pair ? state_.handle(state_.edges[news.edge].target()) : Entity{});
-        if ((news.column->hooks & Hook::on_add) != 0) hold(news.column, news.slot, news.edge);
+        if ((news.column->hooks & Hook::on_add) != 0) change(news.column, news.slot, news.edge);
     }
-    Outcome outcome;
+    FirstException thrown;
     if (!state_.watches.empty()) {
-        for (const Slot slot : lists_->slots) update_watches(state_, slot, outcome);
+        for (const Slot slot : lists_->slots) update_watches(state_, slot, thrown);
     }
-    for (Hold& held : holds) deliver(state_, held, Event::add, outcome);
-    for (std::size_t i = holds.size(); i-- > 0;) close_hold(state_, holds[i]);
-    outcome.rethrow();
+    for (OpenChange& held : holds) deliver(state_, held, Event::add, thrown);
+    for (std::size_t i = holds.size(); i-- > 0;) close_change(state_, holds[i]);
+    thrown.rethrow();
 }
 
 void require_possible_count(const Call& call, std::size_t count) {
@@ -129,7 +129,7 @@ Group& group_for(State& state, std::span<const Part> parts) {
         Column* column = part.key.column;
         if (!part.key.pair && column != nullptr && column->is_paged()) columns->push_back(column);
     }
-    return state.slots.data_group({columns->data(), columns->size()});
+    return state.slot_table.data_group({columns->data(), columns->size()});
 }
 
 Recipe& recipe_for(State& state, const TypeKey& key, std::span<const Part> parts) {

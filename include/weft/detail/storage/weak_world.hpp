@@ -7,21 +7,22 @@ struct Storage;
 /// Ties an object of the user's to a world, so that either may be destroyed first.
 ///
 /// It may own something in the world's memory, which goes with whichever of the two goes first.
-class Tether {
+class WeakWorld {
 public:
     using Dispose = void (*)(Storage&, void* object) noexcept;
 
-    Tether() = default;
-    explicit Tether(Storage* storage, void* object = nullptr, Dispose dispose = nullptr) noexcept;
-    Tether(Tether&& other) noexcept { take(other); }
-    Tether& operator=(Tether&& other) noexcept {
+    WeakWorld() = default;
+    explicit WeakWorld(Storage* storage, void* object = nullptr,
+                       Dispose dispose = nullptr) noexcept;
+    WeakWorld(WeakWorld&& other) noexcept { take(other); }
+    WeakWorld& operator=(WeakWorld&& other) noexcept {
         if (this != &other) {
             cut();
             take(other);
         }
         return *this;
     }
-    ~Tether() {
+    ~WeakWorld() {
         if (storage_ != nullptr) cut();
     }
 
@@ -32,15 +33,15 @@ public:
     void cut() noexcept;
 
 private:
-    void take(Tether& other) noexcept;
+    void take(WeakWorld& other) noexcept;
     void link() noexcept;
     void unlink() noexcept;
 
     Storage* storage_ = nullptr;
     void* object_ = nullptr;
     Dispose dispose_ = nullptr;
-    Tether* previous_ = nullptr;
-    Tether* next_ = nullptr;
+    WeakWorld* previous_ = nullptr;
+    WeakWorld* next_ = nullptr;
 };
 
 }  // namespace weft::detail

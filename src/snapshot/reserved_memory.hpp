@@ -9,11 +9,11 @@ namespace weft::detail {
 ///
 /// What is given back to a slab is not handed out again. An archive recycles its own chunks, and
 /// gives back little but the arrays that it outgrows.
-class Stockpile final : public Allocator, Pinned {
+class ReservedMemory final : public Allocator, Pinned {
 public:
-    Stockpile(Allocator* source, ErrorPolicy errors) : heap_(source, errors), slabs_(heap_) {}
+    ReservedMemory(Allocator* source, ErrorPolicy errors) : heap_(source, errors), slabs_(heap_) {}
     /// All that was handed out must have been given back.
-    ~Stockpile() override;
+    ~ReservedMemory() override;
 
     /// Adds a slab, if needed to bring bytes() up to `total`.
     void reserve(std::size_t total);
