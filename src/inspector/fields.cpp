@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "io/json_text.hpp"
-#include "io/json_values.hpp"
+#include "io/json/text.hpp"
+#include "io/value/json.hpp"
 #include "query/names.hpp"
 
 namespace weft::detail::inspector {

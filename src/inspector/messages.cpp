@@ -1,7 +1,7 @@
 #include "inspector/messages.hpp"
 
-#include "io/json_text.hpp"
-#include "io/json_values.hpp"
+#include "io/json/text.hpp"
+#include "io/value/json.hpp"
 #include "query/names.hpp"
 
 namespace weft::detail::inspector {

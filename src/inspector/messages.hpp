@@ -10,7 +10,7 @@
 
 #include <weft/world.hpp>
 
-#include "io/json_document.hpp"
+#include "io/json/document.hpp"
 
 namespace weft::detail::inspector {
 

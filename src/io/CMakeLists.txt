@@ -1,5 +1,6 @@
 weft_module(io PACKAGES "nlohmann_json 3.11" PKG_CONFIG libxxhash libzstd)
-weft_add_library(io)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+weft_add_library(io SOURCES ${sources})
 target_link_libraries(weft_io
     PUBLIC weft::core
     PRIVATE nlohmann_json::nlohmann_json PkgConfig::libxxhash PkgConfig::libzstd)

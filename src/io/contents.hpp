@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "io/values.hpp"
+#include "io/value/values.hpp"
 #include "mutation/state.hpp"
 #include "storage/values.hpp"
 

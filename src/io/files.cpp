@@ -5,8 +5,8 @@
 
 #include "io/container.hpp"
 #include "io/file.hpp"
-#include "io/save_format.hpp"
-#include "io/scene.hpp"
+#include "io/save/format.hpp"
+#include "io/scene/scene.hpp"
 #include "snapshot/transfer.hpp"
 
 namespace weft {

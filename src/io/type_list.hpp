@@ -4,7 +4,7 @@
 // the nth of them by the handle (first_component_index + n, 1).
 
 #include "io/contents.hpp"
-#include "io/decoder.hpp"
+#include "io/value/decoder.hpp"
 
 namespace weft::detail::io {
 

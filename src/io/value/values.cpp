@@ -1,4 +1,4 @@
-#include "io/values.hpp"
+#include "io/value/values.hpp"
 
 namespace weft::detail::io {
 

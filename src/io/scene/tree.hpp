@@ -5,7 +5,7 @@
 
 #include <weft/detail/base/bits.hpp>
 
-#include "io/scene_keys.hpp"
+#include "io/scene/keys.hpp"
 
 namespace weft::detail::io {
 

@@ -1,4 +1,4 @@
-#include "io/schema.hpp"
+#include "io/value/schema.hpp"
 
 namespace weft::detail::io {
 

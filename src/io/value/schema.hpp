@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "io/bytes.hpp"
-#include "io/values.hpp"
+#include "io/value/values.hpp"
 
 namespace weft::detail::io {
 

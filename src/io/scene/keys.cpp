@@ -1,6 +1,6 @@
-#include "io/scene_keys.hpp"
+#include "io/scene/keys.hpp"
 
-#include "io/json_values.hpp"
+#include "io/value/json.hpp"
 
 namespace weft::detail::io {
 

@@ -1,5 +1,5 @@
-#include "io/placement.hpp"
-#include "io/save_format.hpp"
+#include "io/save/format.hpp"
+#include "io/save/placement.hpp"
 
 namespace weft::detail::io {
 namespace {

@@ -1,4 +1,4 @@
-#include "io/placement.hpp"
+#include "io/save/placement.hpp"
 
 #include <map>
 

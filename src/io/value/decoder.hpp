@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "io/schema.hpp"
+#include "io/value/schema.hpp"
 
 namespace weft::detail::io {
 

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <limits>
 
-#include "io/json_values.hpp"
+#include "io/value/json.hpp"
 
 namespace weft::detail::io {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "io/json_document.hpp"
-#include "io/values.hpp"
+#include "io/json/document.hpp"
+#include "io/value/values.hpp"
 
 namespace weft::detail::io {
 

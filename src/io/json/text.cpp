@@ -1,4 +1,4 @@
-#include "io/json_text.hpp"
+#include "io/json/text.hpp"
 
 namespace weft::detail::io {
 namespace {

@@ -2,7 +2,7 @@
 
 // The payload of a binary save. docs/formats.md gives its layout.
 
-#include "io/pending.hpp"
+#include "io/save/pending.hpp"
 
 namespace weft::detail::io {
 

@@ -1,4 +1,4 @@
-#include "io/delta_plan.hpp"
+#include "io/delta/plan.hpp"
 
 #include <set>
 

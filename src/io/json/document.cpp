@@ -1,8 +1,8 @@
-#include "io/json_document.hpp"
+#include "io/json/document.hpp"
 
 #include <charconv>
 
-#include "io/json_text.hpp"
+#include "io/json/text.hpp"
 
 namespace weft::detail::io {
 

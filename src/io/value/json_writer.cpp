@@ -1,8 +1,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "io/json_text.hpp"
-#include "io/json_values.hpp"
+#include "io/json/text.hpp"
+#include "io/value/json.hpp"
 
 namespace weft::detail::io {
 namespace {

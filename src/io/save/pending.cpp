@@ -1,4 +1,4 @@
-#include "io/pending.hpp"
+#include "io/save/pending.hpp"
 
 #include <cmath>
 #include <deque>

@@ -1,4 +1,4 @@
-#include "io/scene_tree.hpp"
+#include "io/scene/tree.hpp"
 
 #include "io/handles.hpp"
 

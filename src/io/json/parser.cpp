@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "io/container.hpp"
-#include "io/json_document.hpp"
-#include "io/json_text.hpp"
+#include "io/json/document.hpp"
+#include "io/json/text.hpp"
 
 namespace weft::detail::io {
 namespace {

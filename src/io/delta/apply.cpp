@@ -9,7 +9,7 @@
 
 #include "io/builder.hpp"
 #include "io/container.hpp"
-#include "io/delta_plan.hpp"
+#include "io/delta/plan.hpp"
 
 namespace weft {
 namespace detail::io {

@@ -1,8 +1,8 @@
 #include "io/handles.hpp"
-#include "io/json_values.hpp"
-#include "io/scene.hpp"
-#include "io/scene_instance.hpp"
-#include "io/scene_tree.hpp"
+#include "io/scene/instance.hpp"
+#include "io/scene/scene.hpp"
+#include "io/scene/tree.hpp"
+#include "io/value/json.hpp"
 
 namespace weft::detail::io {
 namespace {

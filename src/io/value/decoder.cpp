@@ -1,4 +1,4 @@
-#include "io/decoder.hpp"
+#include "io/value/decoder.hpp"
 
 #include <charconv>
 

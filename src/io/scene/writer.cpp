@@ -2,9 +2,9 @@
 
 #include "io/contents.hpp"
 #include "io/handles.hpp"
-#include "io/json_text.hpp"
-#include "io/json_values.hpp"
-#include "io/scene.hpp"
+#include "io/json/text.hpp"
+#include "io/scene/scene.hpp"
+#include "io/value/json.hpp"
 #include "relations/tree.hpp"
 
 namespace weft::detail::io {

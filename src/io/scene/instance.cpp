@@ -1,4 +1,4 @@
-#include "io/scene_instance.hpp"
+#include "io/scene/instance.hpp"
 
 namespace weft::detail::io {
 namespace {

@@ -3,7 +3,7 @@
 // Reads the parts of a scene whose keys the format fixes.
 
 #include "io/handles.hpp"
-#include "io/json_document.hpp"
+#include "io/json/document.hpp"
 
 namespace weft::detail::io {
 
