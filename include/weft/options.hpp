@@ -18,6 +18,11 @@ struct WorldOptions {
     std::uint32_t max_generation = 0xFFFFFFFFU;
     /// Hears of each Error before it is thrown or, without exceptions, before the program aborts.
     void (*on_error)(const Error& error) = nullptr;
+    /// Keeps each entity in the slot that it was born in, until compact(). Otherwise the newest
+    /// entity moves to the pages of its kind as it gains components, until a reference to one of
+    /// its values is taken. Set this if worlds that must iterate alike differ in which references
+    /// they take from an entity that is still being built.
+    bool fixed_placement = false;
 };
 
 /// What happens to an entity when something that it refers to is destroyed.

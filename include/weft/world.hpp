@@ -112,39 +112,39 @@ public:
     /// @{
 
     /// Adds a value-initialised T. False, with nothing changed, if the entity has one.
-    template <class T> WEFT_INLINE bool add(Entity entity) {
+    template <class T> WEFT_ALWAYS_INLINE bool add(Entity entity) {
         return detail::add_component<std::remove_cv_t<T>>(*storage_, entity);
     }
     /// Inserts or overwrites.
-    template <class T> WEFT_INLINE void set(Entity entity, T&& value) {
+    template <class T> WEFT_ALWAYS_INLINE void set(Entity entity, T&& value) {
         detail::set_component(*storage_, entity, std::forward<T>(value));
     }
     /// Constructs a T in place, with braces if it is an aggregate. An error if the entity has one.
-    template <class T, class... Args> void emplace(Entity entity, Args&&... args) {
+    template <class T, class... Args> WEFT_ALWAYS_INLINE void emplace(Entity entity, Args&&... args) {
         detail::emplace_component<T>(*storage_, entity, std::forward<Args>(args)...);
     }
     /// Removes T. False if the entity is dead or has none.
-    template <class T> WEFT_INLINE bool remove(Entity entity) {
+    template <class T> WEFT_ALWAYS_INLINE bool remove(Entity entity) {
         return detail::remove_component<std::remove_cv_t<T>>(*storage_, entity);
     }
     /// Removes T from every entity, hidden ones too. For only some, use Query::remove_all().
     template <class T> void remove_all() { remove_everywhere(*storage_, detail::key_for<T>); }
     /// Whether the entity is alive and has all of these.
-    template <class T, class... Others> [[nodiscard]] WEFT_INLINE bool has(Entity entity) const {
+    template <class T, class... Others> [[nodiscard]] WEFT_ALWAYS_INLINE bool has(Entity entity) const {
         return (detail::has_component<std::remove_cv_t<T>>(*storage_, entity) && ... &&
                 has<Others>(entity));
     }
     /// The entity's T; for several types, a tuple of references. An error if one is absent.
-    template <class T, class... Others> WEFT_INLINE decltype(auto) get(Entity entity) const {
+    template <class T, class... Others> WEFT_ALWAYS_INLINE decltype(auto) get(Entity entity) const {
         if constexpr (sizeof...(Others) == 0) {
-            return detail::get_component<std::remove_cv_t<T>>(*storage_, "get", entity);
+            return detail::get_component<std::remove_cv_t<T>>(*storage_, entity);
         } else {
             return std::tuple<const detail::ValueOf<T>&, const detail::ValueOf<Others>&...>{
                 get<T>(entity), get<Others>(entity)...};
         }
     }
     /// As get(), for writing. It counts as a change for filters, and calls no listener.
-    template <class T, class... Others> WEFT_INLINE decltype(auto) get_mut(Entity entity) {
+    template <class T, class... Others> WEFT_ALWAYS_INLINE decltype(auto) get_mut(Entity entity) {
         if constexpr (sizeof...(Others) == 0) {
             return required(find_mut<T>(entity), *storage_, "get_mut", entity, detail::key_for<T>);
         } else {
@@ -155,15 +155,15 @@ public:
     }
     /// The entity's T, or null if the entity is dead or has none.
     template <class T>
-    [[nodiscard]] WEFT_INLINE const detail::ValueOf<T>* find(Entity entity) const {
+    [[nodiscard]] WEFT_ALWAYS_INLINE const detail::ValueOf<T>* find(Entity entity) const {
         return detail::find_component<std::remove_cv_t<T>>(*storage_, entity);
     }
     /// As find(), for writing. It counts as a change for filters, and calls no listener.
-    template <class T> [[nodiscard]] WEFT_INLINE detail::ValueOf<T>* find_mut(Entity entity) {
+    template <class T> [[nodiscard]] WEFT_ALWAYS_INLINE detail::ValueOf<T>* find_mut(Entity entity) {
         return detail::find_for_writing<std::remove_cv_t<T>>(*storage_, entity);
     }
     /// A copy of the entity's T, in any layout. An error if it is absent.
-    template <class T> WEFT_INLINE detail::ValueOf<T> read(Entity entity) const {
+    template <class T> WEFT_ALWAYS_INLINE detail::ValueOf<T> read(Entity entity) const {
         return detail::read_component<std::remove_cv_t<T>>(*storage_, entity);
     }
     /// Tells change filters and on_change listeners that the entity's T was written.
@@ -180,8 +180,7 @@ public:
     /// Links the entity to the target. Under an exclusive relation that replaces the old target.
     /// False if the pair is there already. An error if it would close a cycle of ChildOf.
     template <class R> bool add(Entity entity, Entity target) {
-        return add_pair(*storage_, entity, storage_->glance<std::remove_cv_t<R>>(),
-                        detail::key_for<R>, target);
+        return add_pair(*storage_, entity, detail::key_for<R>, target);
     }
     /// Inserts or overwrites the pair's value.
     template <class R> void set(Entity entity, Entity target, R&& value) {
@@ -217,9 +216,8 @@ public:
     }
     /// As find(), for writing.
     template <class R> [[nodiscard]] R* find_mut(Entity entity, Entity target) {
-        R* value = const_cast<R*>(find<R>(entity, target));
-        if (value != nullptr) note_write(*storage_, entity, detail::key_to<R>(target));
-        return value;
+        static_assert(!detail::is_tag<R>, "weft: a tag has no value. Use has<R>().");
+        return static_cast<R*>(find_to_write(*storage_, entity, detail::key_to<R>(target)));
     }
     /// A copy of the pair's value. An error if it is absent.
     template <class R> R read(Entity entity, Entity target) const { return get<R>(entity, target); }
@@ -293,6 +291,8 @@ public:
 
     /// As add<T>(). Any living entity can be added as a tag.
     bool add(Entity entity, Id id) {
+        if (id.is_pair())
+            return add_pair(*storage_, entity, detail::key_of(id.relation()), id.target());
         return put(*storage_, "add", entity, detail::key_of(id), detail::Put::add, {});
     }
     /// As remove<T>(). Either half of a pair may be `any`.

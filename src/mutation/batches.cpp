@@ -12,31 +12,32 @@
 namespace weft::detail {
 namespace {
 
-// The column, if changing it is only a matter of bits and bytes.
-Column* plain_column(const State& state, const Key& key) {
+// The column, if changing it takes no user code: neither its values' nor that of these hooks.
+Column* plain_column(const State& state, const Key& key, std::uint32_t hooks) {
     Column* column = resolve(state, key).column;
     const bool plain = !key.pair && column != nullptr && !column->rare && !column->is_sparse() &&
                        column->type->trivial && column != state.registry.prefab &&
-                       (column->hooks & Hook::observed & Hook::unquiet) == 0;
+                       (column->hooks & (hooks | Hook::watched)) == 0;
     return plain ? column : nullptr;
 }
 
 bool put_page(State& state, const Key& key, Put mode, const Source& source, const Page& page,
               const Word* mask) {
-    Column* column = plain_column(state, key);
+    Column* column = plain_column(state, key, Hook::on_add | Hook::on_change);
     if (column == nullptr || !state.alive(column->id)) return false;
-    if (!column->is_tag() && (column->layout != Layout::paged || source.construct != nullptr ||
-                              source.from == nullptr || mode != Put::set))
-        return false;
+    if (!column->is_tag() && (mode != Put::set || !is_plain(*column, source))) return false;
+    if (next_bit(mask, page_words, 0) == none) return true;
     Block& block = column->open_block(page.number);
-    column->touch(page.number);
-    const std::size_t size = column->type->size;
+    const bool recorded = (column->hooks & Hook::written) != 0;
     for (std::uint32_t w = 0; w < page_words; ++w) {
         if (mask[w] == 0) continue;
+        if (recorded) {
+            record_event(block, Event::add, w, mask[w] & ~block.words[w]);
+            if (!column->is_tag()) record_event(block, Event::change, w, mask[w] & block.words[w]);
+        }
         block.set_word(w, mask[w]);
-        if (size == 0) continue;
-        for (const std::uint32_t bit : SetBits{mask[w]})
-            std::memmove(column->values(block) + (w * 64 + bit) * size, source.from, size);
+        if (column->is_tag()) continue;
+        for (const std::uint32_t bit : SetBits{mask[w]}) store_plain(block, w * 64 + bit, source);
     }
     state.changed();
     return true;
@@ -67,10 +68,13 @@ Key lasting(Key key) {
 
 void remove_selected(State& state, Selection& selection, const Key& key) {
     const auto whole = [&](const Page& page, const Word* mask) {
-        Column* column = plain_column(state, key);
+        Column* column = plain_column(state, key, Hook::on_remove);
         if (Block* block = column != nullptr ? column->block(page.number) : nullptr) {
-            for (const std::uint32_t w : SetBits{block->occupied}) block->clear_word(w, mask[w]);
-            column->touch(page.number);
+            const bool recorded = (column->hooks & Hook::written) != 0;
+            for (const std::uint32_t w : SetBits{block->occupied}) {
+                if (recorded) record_event(*block, Event::remove, w, mask[w] & block->words[w]);
+                block->clear_word(w, mask[w]);
+            }
             column->close_block(*block);
             state.changed();
         }

@@ -1,7 +1,8 @@
 // Compaction has three steps: entities go to the group of the data that they hold now; each group's
 // last entities fill its holes; and each group is partitioned by its tags, the commonest first.
-// Every step finds its work a word at a time and keeps no state, so a call can stop anywhere and
-// the next carries on.
+// Every step finds its work a word at a time, so a call can stop anywhere and the next carries on.
+// It passes over the pages that have not changed since a call found nothing left to do in them,
+// which has no bearing on the result.
 
 #include <algorithm>
 
@@ -21,22 +22,48 @@ public:
           left_(budget),
           lock_(state),
           columns_(state.column_lists, state.heap),
+          examined_(state.compaction.examined),
           pages_(state.compaction.pages),
-          movable_(state.compaction.movable) {}
+          movable_(state.compaction.movable) {
+        examined_.assign(table().untidy_pages);
+        for_each_examined([&](Page& page) { mark_tidy(page); });
+    }
+    ~Compactor() {
+        if (!finished_) for_each_examined([&](Page& page) { table().mark_untidy(page); });
+    }
 
     /// Returns what is left of the budget.
     std::size_t run() {
         // A group that earns pages draws its members out of the shared ones, which needs another
         // sweep.
-        for (std::uint32_t owning = none; std::exchange(owning, state_.slot_table.owning_groups) !=
-                                          state_.slot_table.owning_groups;) {
-            for (std::size_t i = 0; i < state_.slot_table.pages.size() && left_ != 0; ++i)
-                regroup(*state_.slot_table.pages[i]);
+        for (std::uint32_t owning = none;
+             std::exchange(owning, table().owning_groups) != table().owning_groups;) {
+            for (auto number = next_changed(0); number != none && left_ != 0;
+                 number = next_changed(number + 1))
+                regroup(*table().pages[number]);
+            if (left_ == 0 || !table().shared().untidy) break;
+            for (Group* group : table().groups) {
+                // A set that has the first page to itself lies in one run there.
+                const std::uint32_t members = group->shared_members;
+                if (members >= table().threshold() &&
+                    (members != table().pages[0]->count || table().shared().page_count > 1))
+                    table().grant_pages(*group);
+            }
         }
         for_each_group([&](Group& group) { fill_holes(group); });
         for_each_group([&](Group& group) {
             if (group.kind != Group::Kind::shared) sort_by_tags(group);
         });
+        finished_ = left_ >= 2;
+        if (!finished_) return left_;
+
+        // What this call has changed stays untidy, for the next to look at.
+        for (Group* group : table().groups) group->untidy = false;
+        const Vector<Word>& untidy = table().untidy_pages;
+        for (auto number = next_bit(untidy.data(), untidy.size(), 0); number != none;
+             number = next_bit(untidy.data(), untidy.size(), number + 1)) {
+            if (Group* group = table().pages[number]->group) group->untidy = true;
+        }
         return left_;
     }
 
@@ -46,12 +73,46 @@ private:
         std::size_t holders;
     };
 
+    [[nodiscard]] SlotTable& table() const { return state_.slot_table; }
+
+    template <class Visit> void for_each_examined(Visit visit) {
+        for (std::size_t i = 0; i < examined_.size(); ++i) {
+            for (const std::uint32_t bit : SetBits{examined_[i]})
+                visit(*table().pages[i * 64 + bit]);
+        }
+    }
+
+    void mark_tidy(Page& page) {
+        page.tidy = true;
+        clear_bit(table().untidy_pages.data(), page.number);
+        if (page.group != nullptr) page.group->untidy = true;
+        for (Block* block : page.blocks) {
+            if (block->column->is_id()) block->flags |= Block::tidy;
+        }
+    }
+
+    // Whether a page has changed since the last call, or during this one.
+    [[nodiscard]] bool has_changed(const Page& page) const {
+        return !page.tidy ||
+               (page.number / 64 < examined_.size() && test_bit(examined_.data(), page.number));
+    }
+    [[nodiscard]] std::uint32_t next_changed(std::uint32_t from) const {
+        const Vector<Word>& untidy = table().untidy_pages;
+        return std::min(next_bit(examined_.data(), examined_.size(), from),
+                        next_bit(untidy.data(), untidy.size(), from));
+    }
+
+    // Neighbours mostly hold the same, so the last answer is tried first.
     Group& group_of(Slot slot) {
         columns_->clear();
         state_.for_each_column(slot, [&](Column& column) {
             if (column.is_id() && column.is_paged()) columns_->push_back(&column);
         });
-        return state_.slot_table.data_group({columns_->data(), columns_->size()});
+        if (last_group_ == nullptr ||
+            !std::is_permutation(columns_->begin(), columns_->end(), last_group_->columns.begin(),
+                                 last_group_->columns.end()))
+            last_group_ = &table().data_group({columns_->data(), columns_->size()});
+        return *last_group_;
     }
 
     // The movable entities of a page whose data is not its group's.
@@ -84,11 +145,7 @@ private:
             const Slot slot = page.number * page_slots + offset;
             Group& group = group_of(slot);
             if (shared) {
-                --state_.slot_table.groups[std::exchange(page.members[offset], group.number)]
-                      ->shared_members;
-                ++group.shared_members;
-                page.stamp = state_.slot_table.stamp;
-                state_.slot_table.expect(group, 0);
+                if (page.members[offset] != group.number) table().relabel(page, offset, group);
                 if (!group.owns_pages) continue;
             }
             move_to_group(state_, slot, group);
@@ -96,27 +153,25 @@ private:
         }
     }
 
-    // Visits the groups in the order of their first pages, with `pages_` set to each one's.
+    // Visits the untidy groups in the order of their first pages, with `pages_` set to each one's.
     template <class Visit> void for_each_group(Visit visit) {
         Vector<Page*>& all = state_.compaction.grouped;
-        Vector<std::uint32_t>& firsts = state_.compaction.first_pages;
+        Vector<std::uint32_t>& starts = state_.compaction.first_pages;
+        starts.clear();
+        starts.resize(table().groups.size(), none);
         all.clear();
-        firsts.clear();
-        firsts.resize(state_.slot_table.groups.size(), none);
-        for (Page* page : state_.slot_table.pages) {
-            if (page->group == nullptr || page->group->kind == Group::Kind::components) continue;
-            firsts[page->group->number] = std::min(firsts[page->group->number], page->number);
-            all.push_back(page);
+        for (Page* page : table().pages) {
+            const Group* group = page->group;
+            if (group == nullptr || !group->untidy || group->kind == Group::Kind::components)
+                continue;
+            if (starts[group->number] == none) {
+                starts[group->number] = static_cast<std::uint32_t>(all.size());
+                all.resize_for_overwrite(all.size() + group->page_count);
+            }
+            all[starts[group->number]++] = page;
         }
-        std::sort(all.begin(), all.end(), [&](const Page* a, const Page* b) {
-            return std::pair{firsts[a->group->number], a->number} <
-                   std::pair{firsts[b->group->number], b->number};
-        });
         for (std::size_t i = 0; i < all.size() && left_ != 0; i += pages_.size()) {
             pages_.assign(&all[i], all[i]->group->page_count);
-            movable_.resize_for_overwrite(pages_.size() * page_words);
-            for (std::size_t p = 0; p < pages_.size(); ++p)
-                find_movable(*pages_[p], &movable_[p * page_words]);
             visit(*all[i]->group);
         }
     }
@@ -128,8 +183,11 @@ private:
     }
 
     void fill_holes(Group& group) {
-        for (std::size_t w = movable_.size(); w-- > 0;) {
-            for (Word bits = movable_[w]; bits != 0; bits &= ~bit_of(highest_bit(bits))) {
+        Word movable[page_words];
+        for (std::size_t w = pages_.size() * page_words; w-- > 0;) {
+            if (w % page_words == page_words - 1) find_movable(*pages_[w / page_words], movable);
+            for (Word bits = movable[w % page_words]; bits != 0;
+                 bits &= ~bit_of(highest_bit(bits))) {
                 if (left_ == 0 || group.open.empty()) return;
                 const Slot last = slot_at(w * 64 + highest_bit(bits));
                 Page& open = *group.open.back();
@@ -153,7 +211,7 @@ private:
         return tag.word(pages_[w / page_words]->number, static_cast<std::uint32_t>(w % page_words));
     }
 
-    void sort_by_tags(const Group& group) {
+    void sort_by_tags(Group& group) {
         columns_->clear();
         for (const Page* page : pages_) {
             for (const Block* block : page->blocks) {
@@ -164,8 +222,15 @@ private:
                     columns_->push_back(block->column);
             }
         }
+        if (columns_->empty()) {
+            group.sorted_by = 0;
+            return;
+        }
         std::sort(columns_->begin(), columns_->end(),
                   [](auto* a, auto* b) { return a->id < b->id; });
+        movable_.resize_for_overwrite(pages_.size() * page_words);
+        for (std::size_t p = 0; p < pages_.size(); ++p)
+            find_movable(*pages_[p], &movable_[p * page_words]);
         Tag tags[most_tags + 1];
         std::size_t count = 0;
         std::size_t population = 0;
@@ -173,8 +238,11 @@ private:
         for (Column* column :
              std::span{columns_->begin(), std::unique(columns_->begin(), columns_->end())}) {
             Tag tag{column, 0};
-            for (std::size_t w = 0; w < movable_.size(); ++w)
-                tag.holders += count_bits(holders(*column, w) & movable_[w]);
+            for (std::size_t p = 0; p < pages_.size(); ++p) {
+                const Block* block = column->block(pages_[p]->number);
+                for (std::uint32_t w = 0; block != nullptr && w < page_words; ++w)
+                    tag.holders += count_bits(block->words[w] & movable_[p * page_words + w]);
+            }
             // Whether a smaller entity tag has blocks depends on its past, which must not affect
             // the order.
             if (tag.holders == population ||
@@ -188,13 +256,22 @@ private:
             *at = tag;
             count = std::min(count + 1, most_tags);
         }
+        std::uint64_t order = 1;
+        for (const Tag& tag : std::span{tags, count}) order = mix(order + tag.column->id.bits());
+        same_order_ = std::exchange(group.sorted_by, 0) == order;
         partition({tags, count}, 0, movable_.size() * 64);
+        if (left_ >= 2) group.sorted_by = order;
     }
 
     // Puts the holders of the first tag first, and then does the same within each side for the
     // rest.
     void partition(std::span<const Tag> tags, std::size_t begin, std::size_t end) {
         if (tags.empty() || end - begin < 2) return;
+        // Any stretch of what the last call sorted is still in order.
+        if (same_order_ &&
+            std::none_of(&pages_[begin / page_slots], &pages_[(end - 1) / page_slots] + 1,
+                         [&](const Page* page) { return has_changed(*page); }))
+            return;
         const Column& tag = *tags[0].column;
         std::size_t low = begin;
         for (std::size_t high = end;;) {
@@ -223,8 +300,12 @@ private:
     // Move constructors must not change the world.
     StructureLock lock_;
     Borrowed<Vector<Column*>> columns_;
+    Vector<Word>& examined_;
     Vector<Page*>& pages_;
     Vector<Word>& movable_;
+    Group* last_group_ = nullptr;
+    bool same_order_ = false;
+    bool finished_ = false;
 };
 
 // Puts each group's blocks side by side. A loop over some groups then never strays into the others'
@@ -241,7 +322,8 @@ void pack_columns(State& state) {
             if (part == nullptr || part->slabs == nullptr) continue;
             order.clear();
             for (const Block* block : part->directory) {
-                if (block != nullptr) order.push_reserved(block->page);
+                if (block != nullptr && block != part->short_block)
+                    order.push_reserved(block->page);
             }
             std::sort(order.begin(), order.end(),
                       [&](auto a, auto b) { return rank(a) < rank(b); });
@@ -255,7 +337,10 @@ void pack_columns(State& state) {
 std::size_t compact(Storage& storage, std::size_t budget) {
     require_idle(storage, "compact");
     State& state = state_of(storage);
-    const std::size_t moved = budget - Compactor{state, budget}.run();
+    state.newborn = {};
+    const Vector<Word>& untidy = state.slot_table.untidy_pages;
+    const bool idle = next_bit(untidy.data(), untidy.size(), 0) == none;
+    const std::size_t moved = idle ? 0 : budget - Compactor{state, budget}.run();
     if (budget != ~std::size_t{0}) return moved;
     pack_columns(state);
     return moved;

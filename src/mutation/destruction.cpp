@@ -155,7 +155,7 @@ void strip(State& state, OpenChange& death) {
     death.rank = all_bits;
     clear_bit(page.live, offset);
     for (bool again = true; std::exchange(again, false);) {
-        for (std::size_t i = page.blocks.size(); i-- > 0;) {
+        for (std::size_t i = page.blocks_for(offset).size(); i-- > 0;) {
             while (i < page.blocks.size() && page.blocks[i]->has(offset))
                 again |= strip_one(state, *page.blocks[i]->column, slot);
         }
@@ -165,9 +165,14 @@ void strip(State& state, OpenChange& death) {
         }
     }
     clear_bit(page.in_prefab, offset);
-    for (Reader* reader : state.removal_readers) {
-        reader->pending.reset(slot);
-        reader->taken.reset(slot);
+    clear_bit(page.in_minor, offset);
+    if (test_bit(page.remembered, offset)) {
+        clear_bit(page.remembered, offset);
+        for (Reader* reader : state.removal_readers) {
+            reader->pending.reset(slot);
+            reader->taken.reset(slot);
+        }
+        forget_in_watches(state, slot, death.entity);
     }
     state.changed();
 }
@@ -180,10 +185,10 @@ void finish(State& state, Slot slot, FirstException& thrown) {
         drop_holders(state, *own, thrown);
     }
     ChangeScope death{state, OpenChange::Kind::dying, nullptr, slot};
-    if (!state.watches.empty()) update_watches(state, slot, thrown);
+    if (test_bit(state.page(slot).remembered, offset_of(slot))) update_watches(state, slot, thrown);
     if (!state.listeners.empty()) notify_removals(state, death, thrown);
     strip(state, death);
-    if (!state.watches.empty()) forget_in_watches(state, slot, death.entity);
+
     state.page(slot).handles[offset_of(slot)] = {};
     state.entities.retire(death.entity);
     if (own == nullptr) return;
@@ -192,12 +197,16 @@ void finish(State& state, Slot slot, FirstException& thrown) {
     state.registry.release_if_unused(*own);
 }
 
+// The hooks for which a dying holder needs the general path. Watches and change filters that must
+// hear of a death have the slot in Page::remembered.
+constexpr std::uint32_t death_hooks = Hook::on_remove | Hook::general;
+
 // The relation of a block, if that says no more than that the slot has one pair that no one hears
 // of.
-Column* quiet_relation(const State& state, Block& block, std::uint32_t offset) {
+Column* unobserved_relation(const State& state, Block& block, std::uint32_t offset) {
     const Column& column = *block.column;
     if (column.role != Role::outgoing || column.is_sparse() ||
-        (column.owner->hooks & Hook::unquiet) != 0)
+        (column.owner->hooks & death_hooks) != 0)
         return nullptr;
     const EdgeId edge = values_of<Outgoing>(&block)[offset].first;
     return state.edges[edge].next[Side::source] == edge && state.edges.value(edge) == nullptr
@@ -212,32 +221,31 @@ WEFT_INLINE bool destroy_unobserved(State& state, Slot slot, Entity entity) {
     const std::uint32_t offset = offset_of(slot);
     const std::uint32_t w = offset / 64;
     const Word bit = bit_of(offset);
-    if (state.life_hooks != 0 || (page.live[w] & bit) == 0 ||
-        RareIdLists::first(page, offset) != none)
+    if ((page.live[w] & ~page.remembered[w] & bit) == 0 || RareIdLists::first(page, offset) != none)
         return false;
+
     Column* relation = nullptr;
-    for (Block* block : page.blocks) {
-        if (WEFT_LIKELY(block->column->hooks == 0) || (block->words[w] & bit) == 0) continue;
-        if (block->column->stamp_if_quiet(*block, state.slot_table.stamp)) continue;
+    for (Block* block : page.blocks_for(offset)) {
+        Column& column = *block->column;
+        if (WEFT_LIKELY(column.hooks == 0) || (block->words[w] & bit) == 0) continue;
+        column.touch(*block, state.slot_table.stamp);
+        if ((column.hooks & death_hooks) == 0) continue;
         if (relation != nullptr) return false;
-        relation = quiet_relation(state, *block, offset);
+        relation = unobserved_relation(state, *block, offset);
         if (relation == nullptr) return false;
     }
+
     if (relation != nullptr) {
         unlink(state, *relation, first_edge(*relation, Side::source, slot));
         page.in_prefab[w] &= ~bit;
     }
-    Block** const first = page.blocks.begin();
-    Block** const last = page.blocks.end();
-    // From the back, as closing a block moves the last one into its place.
-    for (Block** at = last; at != first;) {
-        Block& block = **--at;
-        const Word rest = block.words[w] & ~bit;
-        block.words[w] = rest;
-        if (rest != 0) continue;
-        block.occupied &= ~(1U << w);
-        if (WEFT_UNLIKELY(block.occupied == 0)) block.column->close_block(block);
+    const std::span<Block* const> blocks = page.blocks_for(offset);
+    // From the back, as closing a block moves a later one into its place.
+    for (std::size_t i = blocks.size(); i-- > 0;) {
+        Block& block = *blocks[i];
+        if (WEFT_UNLIKELY(block.clear_unflagged(w, bit))) block.column->close_block(block);
     }
+    page.in_minor[w] &= ~bit;
     page.live[w] &= ~bit;
     page.handles[offset] = {};
     state.entities.retire(entity);
@@ -304,13 +312,16 @@ bool destroy(Storage& storage, Entity entity) {
 }
 
 bool destroy_page_unobserved(State& state, Page& page, const Word* mask) noexcept {
-    if ((state.busy | state.life_hooks) != 0) return false;
-    for (Block* block : page.blocks) {
+    const auto overlaps = [&](const Word* words) {
         Word shared = 0;
-        for (std::uint32_t w = 0; w < page_words; ++w) shared |= block->words[w] & mask[w];
-        if (shared != 0 && block->column->hooks != 0 &&
-            !block->column->stamp_if_quiet(*block, state.slot_table.stamp))
-            return false;
+        for (std::uint32_t w = 0; w < page_words; ++w) shared |= words[w] & mask[w];
+        return shared != 0;
+    };
+    if (state.busy != 0 || overlaps(page.remembered)) return false;
+    for (Block* block : page.blocks) {
+        if (block->column->hooks == 0 || !overlaps(block->words)) continue;
+        if ((block->column->hooks & death_hooks) != 0) return false;
+        block->column->touch(*block, state.slot_table.stamp);
     }
     for (std::uint32_t w = 0; w < page_words && page.rare_ids != nullptr; ++w) {
         for (const std::uint32_t bit : SetBits{mask[w]}) {
@@ -319,7 +330,7 @@ bool destroy_page_unobserved(State& state, Page& page, const Word* mask) noexcep
     }
     for (std::size_t i = page.blocks.size(); i-- > 0;) {
         Block& block = *page.blocks[i];
-        for (const std::uint32_t w : SetBits{block.occupied}) block.clear_word(w, mask[w]);
+        for (const std::uint32_t w : SetBits{block.occupied}) block.clear_unflagged(w, mask[w]);
         block.column->close_block(block);
     }
     for (std::uint32_t w = 0; w < page_words; ++w) {
@@ -347,7 +358,7 @@ void destroy_everything(State& state) noexcept {
         if (!only_components && page.last_born <= clock &&
             destroy_page_unobserved(state, page, page.live))
             continue;
-        for (std::uint32_t offset = 0; offset < page_slots; ++offset) {
+        for (std::uint32_t offset = 0; offset < page.capacity; ++offset) {
             if (page.handles[offset] && !page.born_since(clock, offset))
                 cascade(state, number * page_slots + offset, ignored);
         }

@@ -4,7 +4,6 @@
 
 #include "mutation/listener.hpp"
 #include "mutation/removal.hpp"
-#include "mutation/stamped.hpp"
 #include "mutation/watch_state.hpp"
 #include "relations/tree.hpp"
 #include "storage/values.hpp"
@@ -65,12 +64,6 @@ void announce(State& state, Column& column, Slot slot, EdgeId edge, FirstExcepti
 
 void overwrite_value(State& state, const Key& key, Slot slot, EdgeId edge, const Source* source) {
     Column& column = *key.column;
-    if (source != nullptr && source->assign == nullptr && !key.pair &&
-        column.layout == Layout::paged && (column.hooks & (Hook::on_change | Hook::general)) == 0) {
-        // No user code runs.
-        copy_bytes(*column.type, column.value(slot), source->from);
-        return record_event(column, Event::change, slot);
-    }
     ChangeScope held{state, OpenChange::Kind::reading, &column, slot, edge};
     // Recorded first, as an assignment that throws may have changed the value too.
     record_event(column, Event::change, slot, key.target);
@@ -158,6 +151,95 @@ bool locate_id(const State& state, Entity entity, const Key& key, Slot& slot, Ed
     return edge != none;
 }
 
+enum class PlainPut : std::uint8_t { declined, added, overwritten };
+
+// A put of bytes with no one to notify. It declines all else, every mistake included.
+WEFT_INLINE PlainPut put_plain(State& state, Entity entity, Column& column, Put mode,
+                               const Source& source) {
+    Slot slot = state.entities.locate(entity);
+    if (slot >= slot_limit || !is_plain(column, source)) return PlainPut::declined;
+    Block* block = column.block(page_of(slot));
+    if (block != nullptr && block->has(offset_of(slot))) {
+        if (mode != Put::set || (column.hooks & Hook::on_change) != 0) return PlainPut::declined;
+        if (column.is_tag()) return PlainPut::overwritten;
+        store_plain(*block, offset_of(slot), source);
+        record_event(column, Event::change, slot);
+        return PlainPut::overwritten;
+    }
+    if (state.busy != 0 || (column.hooks & Hook::on_add) != 0 || concerns_watches(column, slot))
+        return PlainPut::declined;
+
+    if (may_move(state, entity, column)) {
+        slot = place_newborn(state, slot, column);
+        block = nullptr;
+    }
+    if (block == nullptr) block = &column.open_block(page_of(slot));
+
+    block->set(offset_of(slot));
+    if (!column.is_tag()) store_plain(*block, offset_of(slot), source);
+    state.changed_only(slot);
+    record_event(*block, Event::add, offset_of(slot) / 64, bit_of(slot));
+    return PlainPut::added;
+}
+
+WEFT_NOINLINE bool put_and_notify(State& state, const char* operation, Entity entity,
+                                  const Key& given, Put mode, const Source& source) {
+    Key key = declare(state, given);
+    const Call call{state, operation, &key, entity};
+    Slot slot = none;
+    EdgeId edge = none;
+    if (locate_id(state, entity, key, slot, edge)) return put_again(call, slot, edge, mode, source);
+    if (slot == none && !state.alive(entity)) call.fail_dead();
+    require_addable(call, source);
+    call.require_unlocked();
+    for (const Entity party : {entity, key.first, key.target}) {
+        if (is_being_destroyed(state, party)) return call.skip_dying(party);
+    }
+
+    if (key.column == nullptr || key.column->role == Role::entity)
+        key.column = &state.registry.open(key.first);
+    if (slot == none) slot = place_component(state, entity);
+    if (key.pair) return put_pair(call, slot, source);
+    Column& column = *key.column;
+    if (may_move(state, entity, column)) slot = place_newborn(state, slot, column);
+    // A value that was never copied or moved may rely on its address.
+    if (entity == state.newborn.entity && mode != Put::set && column.is_paged() &&
+        !column.type->trivial)
+        state.fix_newborn();
+
+    if (!insert_value(call, column, slot, source)) return false;
+    FirstException thrown;
+    announce(state, column, slot, none, thrown);
+    thrown.rethrow();
+    return true;
+}
+
+// A link without a value and with no one to notify. False if it is anything else.
+WEFT_INLINE bool link_plain(State& state, Column* relation, Entity entity, Entity target_entity) {
+    const Slot slot = state.entities.locate(entity);
+    const Slot target = state.entities.locate(target_entity);
+    if (relation == nullptr || state.busy != 0 ||
+        (relation->hooks & ~std::uint32_t{Hook::stamped}) != 0 || !state.pair_watches.empty() ||
+        !relation->is_tag() || relation->retired || (slot | target) >= slot_limit ||
+        is_component_id(target_entity) || find_edge(*relation, slot, target) != none) {
+        return false;
+    }
+    if (relation == state.registry.child_of) {
+        if (would_cycle(state, slot, target)) return false;
+        const Column& prefab = *state.registry.prefab;
+        if (!prefab.empty() &&
+            (prefab.has(target) || is_in_prefab(state, target)) != is_in_prefab(state, slot))
+            return false;
+    }
+    if (Outgoing* old = relation->traits.exclusive ? outgoing_of(*relation, slot) : nullptr) {
+        if (state.edges.value(old->first) != nullptr) return false;
+        retarget(state, *relation, *old, target);
+    } else {
+        link(state, *relation, slot, target, nullptr);
+    }
+    return true;
+}
+
 }  // namespace
 
 void require_addable(const Call& call, const Source& source) {
@@ -243,66 +325,31 @@ void after_change(State& state, Column& column, Slot slot, bool pair,
     if (watched) update_watches(state, column, slot, pair, thrown);
 }
 
-bool put(Storage& storage, const char* operation, Entity entity, const Key& given, Put mode,
+bool put(Storage& storage, const char* operation, Entity entity, const Key& key, Put mode,
          const Source& source) {
-    if (storage.stamping != 0) {
-        const Stamped quick = put_stamped(storage, entity, given, mode, source);
-        if (quick != Stamped::declined) return quick == Stamped::added;
-    }
     State& state = state_of(storage);
-    Key key = declare(state, given);
-    const Call call{state, operation, &key, entity};
-    Slot slot = none;
-    EdgeId edge = none;
-    if (locate_id(state, entity, key, slot, edge)) return put_again(call, slot, edge, mode, source);
-
-    if (slot == none && !state.alive(entity)) call.fail_dead();
-    require_addable(call, source);
-    call.require_unlocked();
-    for (const Entity party : {entity, key.first, key.target}) {
-        if (is_being_destroyed(state, party)) return call.skip_dying(party);
-    }
-    if (key.column == nullptr || key.column->role == Role::entity)
-        key.column = &state.registry.open(key.first);
-    if (slot == none) slot = place_component(state, entity);
-    if (key.pair) return put_pair(call, slot, source);
-
-    if (!insert_value(call, *key.column, slot, source)) return false;
-    FirstException thrown;
-    announce(state, *key.column, slot, none, thrown);
-    thrown.rethrow();
-    return true;
+    Column* column = state.cached_column(key);
+    const PlainPut plain =
+        column != nullptr ? put_plain(state, entity, *column, mode, source) : PlainPut::declined;
+    if (WEFT_LIKELY(plain != PlainPut::declined)) return plain == PlainPut::added;
+    return put_and_notify(state, operation, entity, key, mode, source);
 }
 
-bool add_pair(Storage& storage, Entity entity, Column* relation, const Key& key,
-              Entity target_entity) {
+bool add_pair(Storage& storage, Entity entity, const Key& relation, Entity target) {
     State& state = state_of(storage);
-    const Slot slot = state.entities.locate(entity);
-    const Slot target = state.entities.locate(target_entity);
-    const auto general = [&] {
-        return put(state, "add", entity, key.to(target_entity), Put::add, {});
-    };
-    if (relation == nullptr ||
-        (state.busy | state.life_hooks | (relation->hooks & Hook::unquiet)) != 0 ||
-        !relation->is_tag() || (slot | target) >= slot_limit || is_component_id(target_entity) ||
-        find_edge(*relation, slot, target) != none) {
-        return general();
-    }
-    const bool tree = relation == state.registry.child_of;
-    if (tree && would_cycle(state, slot, target)) return general();
-    if (Outgoing* old = relation->traits.exclusive ? outgoing_of(*relation, slot) : nullptr) {
-        if (state.edges.value(old->first) != nullptr) return general();
-        retarget(state, *relation, *old, target);
-    } else {
-        link(state, *relation, slot, target, nullptr);
-    }
-    if (tree && !state.registry.prefab->empty()) refresh_in_prefab(state, slot, false, [](Slot) {});
-    return true;
+    return link_plain(state, state.cached_column(relation), entity, target) ||
+           put_and_notify(state, "add", entity, relation.to(target), Put::add, {});
 }
 
 void put_raw(Storage& storage, Entity entity, Id id, const void* value) {
+    State& state = state_of(storage);
+    Column* column = state.cached_column(key_of(id));
+    if (column != nullptr && value != nullptr && !column->is_tag() &&
+        put_plain(state, entity, *column, Put::set, {nullptr, nullptr, const_cast<void*>(value)}) !=
+            PlainPut::declined)
+        return;
     const Key key = resolve(storage, key_of(id));
-    put(storage, "set_raw", entity, key, Put::set,
+    put(state, "set_raw", entity, key, Put::set,
         raw_source({storage, "set_raw", &key, entity}, value));
 }
 

@@ -2,8 +2,30 @@
 
 #include "mutation/state.hpp"
 #include "storage/mistakes.hpp"
+#include "storage/values.hpp"
 
 namespace weft::detail {
+
+/// Whether a value from this source can be put in the column's blocks with no user code.
+WEFT_INLINE bool is_plain(const Column& column, const Source& source) {
+    if ((column.hooks & Hook::general) != 0 || column.retired) return false;
+    if (column.is_tag()) return true;
+    if (column.layout != Layout::paged || source.construct != nullptr) return false;
+    // The default of a component that is defined by its fields is only bytes.
+    return source.from != nullptr ? column.type->copy != nullptr
+                                  : column.role == Role::defined && column.type->shape != nullptr;
+}
+/// Writes such a value, of a type that is no tag, and returns its address.
+WEFT_INLINE std::byte* store_plain(Block& block, std::uint32_t offset, const Source& source) {
+    const TypeInfo& type = *block.column->type;
+    std::byte* value = block.column->values(block) + offset * type.size;
+    if (WEFT_LIKELY(source.from != nullptr)) {
+        copy_value(value, source.from, type.size);
+    } else {
+        type.construct(type, value);
+    }
+    return value;
+}
 
 /// An error unless the call's resolved key can be added to an entity with this source.
 void require_addable(const Call& call, const Source& source);

@@ -73,6 +73,8 @@ void emit(State& state, const Signal& signal, Entity entity, Entity target, void
           FirstException& thrown) noexcept {
     for_each_member(signal, [&](Listener& listener) {
         if (value != nullptr && *value == nullptr) return;
+        if (value != nullptr && listener.callable.takes_value && entity == state.newborn.entity)
+            state.fix_newborn();
         ++listener.calls;
         thrown.run([&] {
             listener.callable.call(listener.callable.object, entity, target,

@@ -1,63 +1,124 @@
 #include "mutation/relocation.hpp"
 
+#include <algorithm>
+#include <optional>
+
+#include "mutation/spawn_scope.hpp"
+
 namespace weft::detail {
+
 namespace {
 
-using Columns = Borrowed<Vector<Column*>>;
+bool is_movable(const Column& column) {
+    return column.type->relocate != nullptr || !column.is_paged();
+}
 
-// Opens and pins the blocks that an entity's values will need, so that moving it cannot fail.
-class Landing : Pinned {
-public:
-    Landing(State& state, Slot from) : state_(state), columns_(state.column_lists, state.heap) {
-        state.for_each_column(from, [&](Column& column) { columns_->push_back(&column); });
+// What `added` and `changed` filters have pending counts only for the ids that a slot holds.
+void follow_in_filters(const Column& column, Slot from, Slot to) {
+    if ((column.hooks & Hook::filtered) == 0) return;
+    for (Reader* reader : column.observers->readers) {
+        if (reader->test == Test::removed) continue;
+        reader->pending.move(from, to);
+        reader->taken.move(from, to);
     }
-    ~Landing() {
-        for (std::size_t i = 0; i < pinned_; ++i) {
-            Column& column = *(*columns_)[i % columns_->size()];
-            if (column.rare) continue;
-            Block& block = *column.block(pages_[i / columns_->size()]);
-            --block.pins;
-            column.close_block(block);
+}
+
+void move_bit(Word* source, Slot from, Word* destination, Slot to) {
+    clear_bit(source, offset_of(from));
+    set_bit(destination, offset_of(to));
+}
+
+// One entity's move. It opens and pins the blocks that the values will need, so that moving cannot
+// fail.
+class Relocation : Pinned {
+public:
+    WEFT_INLINE Relocation(State& state, Slot from)
+        : state_(state), columns_(state.column_lists, state.heap), home_(page_of(from)) {
+        state.for_each_column(from, [&](Column& column) {
+            columns_->push_back(&column);
+            hooks_ |= column.hooks;
+        });
+    }
+    WEFT_INLINE ~Relocation() {
+        for (std::size_t p = 0; p < page_count_; ++p) {
+            const std::size_t count = p + 1 == page_count_ ? last_pinned_ : columns_->size();
+            for (Column* column : std::span{columns_->data(), count}) {
+                if (column->rare) continue;
+                Block& block = *column->block(pages_[p]);
+                --block.pins;
+                column->close_block(block);
+            }
+        }
+        for (Column* column : *columns_) {
+            if (Block* left = column->block(home_)) column->close_block(*left);
         }
     }
 
-    void prepare(Slot to) {
+    /// Whether moving runs user code or touches links.
+    [[nodiscard]] bool is_general() const { return (hooks_ & Hook::general) != 0; }
+    [[nodiscard]] bool is_possible() const {
+        return !is_general() || std::all_of(columns_->begin(), columns_->end(),
+                                            [](auto* column) { return is_movable(*column); });
+    }
+
+    WEFT_INLINE void prepare(Slot to) {
         pages_[page_count_++] = page_of(to);
+        last_pinned_ = 0;
         for (Column* column : *columns_) {
             if (column->rare) {
                 state_.rare_ids.prepare(state_.page(to));
             } else {
                 ++column->open_block(page_of(to)).pins;
             }
-            ++pinned_;
+            ++last_pinned_;
         }
     }
 
-    void move(Slot from, Slot to) noexcept {
+    WEFT_INLINE void move(Slot from, Slot to) noexcept {
         for (Column* column : *columns_) column->move(from, to);
-        for (Column* column : *columns_) {
-            if (column->owner != nullptr) follow_move(state_, *column, from, to);
-        }
-        for (SlotSet* marks : state_.marks) marks->move(from, to);
+        if (WEFT_UNLIKELY((hooks_ & (Hook::general | Hook::filtered)) != 0)) follow(from, to);
+
         Page& source = state_.page(from);
         Page& destination = state_.page(to);
         const Entity entity = destination.handles[offset_of(to)] =
             std::exchange(source.handles[offset_of(from)], {});
         state_.entities.write(entity.index(), {entity.generation(), to});
-        set_bit(destination.live, offset_of(to));
-        clear_bit(source.live, offset_of(from));
-        write_bit(destination.in_prefab, offset_of(to),
-                  test_bit(source.in_prefab, offset_of(from)));
-        clear_bit(source.in_prefab, offset_of(from));
-        source.stamp = destination.stamp = state_.slot_table.stamp;
+        move_bit(source.live, from, destination.live, to);
+        if (WEFT_UNLIKELY(test_bit(source.in_prefab, offset_of(from))))
+            move_bit(source.in_prefab, from, destination.in_prefab, to);
+        if (WEFT_UNLIKELY(test_bit(source.remembered, offset_of(from)))) {
+            clear_bit(source.remembered, offset_of(from));
+            for (SlotSet* set : state_.slot_sets) {
+                if (set->is_remembered()) set->move(from, to);
+            }
+        }
+        note_birth(state_, destination, offset_of(to));
+        state_.slot_table.touch(source);
+        state_.slot_table.touch(destination);
+        state_.changed();
     }
 
 private:
+    void follow(Slot from, Slot to) noexcept {
+        for (Column* column : *columns_) {
+            if (column->owner != nullptr) follow_move(state_, *column, from, to);
+            if (column->role != Role::outgoing) {
+                follow_in_filters(*column, from, to);
+            } else if (!column->owner->has(to)) {
+                follow_in_filters(*column->owner, from, to);
+            }
+        }
+    }
+
     State& state_;
-    Columns columns_;
+    Borrowed<Vector<Column*>> columns_;
+    /// Those of all the columns.
+    std::uint32_t hooks_ = 0;
+    std::uint32_t home_;
+    /// The pages prepared, and the number of columns that are pinned in the last.
     std::uint32_t pages_[2]{};
     std::size_t page_count_ = 0;
-    std::size_t pinned_ = 0;
+    std::size_t last_pinned_ = 0;
 };
 
 }  // namespace
@@ -65,27 +126,34 @@ private:
 void find_movable(const Page& page, Word* movable) {
     for (std::uint32_t w = 0; w < page_words; ++w) movable[w] = page.live[w];
     for (const Block* block : page.blocks) {
-        const Column& column = *block->column;
-        if (!column.is_paged() || column.type->relocate != nullptr) continue;
+        if (is_movable(*block->column)) continue;
         for (std::uint32_t w = 0; w < page_words; ++w) movable[w] &= ~block->words[w];
     }
 }
 
-void move_to_group(State& state, Slot from, Group& group) {
-    Landing landing{state, from};
+Slot move_to_group(State& state, Slot from, Group& group, Column* gained) {
+    Relocation relocation{state, from};
+    if (!relocation.is_possible()) return from;
     const Slot to = state.slot_table.take(group);
     Finally undo{[&] { state.slot_table.vacate(to); }};
-    landing.prepare(to);
+    Page& page = state.page(to);
+    if (state.loops != 0) page.provide(page.born, std::uint64_t{0});
+    relocation.prepare(to);
+    if (gained != nullptr && gained->block(page.number) == nullptr) gained->prepare(to);
     undo.dismiss();
-    landing.move(from, to);
+    // Move constructors must not change the world.
+    std::optional<StructureLock> lock;
+    if (relocation.is_general()) lock.emplace(state);
+    relocation.move(from, to);
     state.slot_table.vacate(from);
+    return to;
 }
 
 void swap_slots(State& state, Slot a, Slot b) {
     const Slot spare = state.slot_table.take(state.slot_table.transit());
     const Finally free_spare{[&] { state.slot_table.vacate(spare); }};
-    Landing first{state, a};
-    Landing second{state, b};
+    Relocation first{state, a};
+    Relocation second{state, b};
     first.prepare(spare);
     first.prepare(b);
     second.prepare(a);

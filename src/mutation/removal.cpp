@@ -2,7 +2,6 @@
 
 #include "mutation/insertion.hpp"
 #include "mutation/listener.hpp"
-#include "mutation/stamped.hpp"
 #include "mutation/watch_state.hpp"
 
 namespace weft::detail {
@@ -49,6 +48,35 @@ bool remove_several(State& state, Slot slot, Wanted wanted, FirstException& thro
     return removed;
 }
 
+// A removal of bytes with no one to notify. False if it is anything else.
+WEFT_INLINE bool remove_plain(State& state, Entity entity, Column& column) {
+    const Slot slot = state.entities.locate(entity);
+    Block* block = column.block(page_of(slot));
+    if (block == nullptr || !block->has(offset_of(slot)) || state.busy != 0 ||
+        (column.hooks & (Hook::general | Hook::on_remove)) != 0 || concerns_watches(column, slot))
+        return false;
+    block->clear(offset_of(slot));
+    state.changed_only(slot);
+    record_event(*block, Event::remove, offset_of(slot) / 64, bit_of(slot));
+    column.close_block(*block);
+    return true;
+}
+
+WEFT_NOINLINE bool remove_generally(State& state, Entity entity, const Key& given) {
+    const Key key = resolve(state, given);
+    const Call call{state, "remove", &key, entity};
+    require_removable(state, "remove", entity, key);
+    const Slot slot = state.entities.find(entity);
+    if (slot == none) return state.alive(entity) ? call.skip_absent() : call.skip_dead();
+    if (state.is_dying(slot)) return false;
+    if (!holds(state, key, slot)) return call.skip_absent();
+    call.require_unlocked();
+    FirstException thrown;
+    const bool removed = remove_matching(state, slot, key, thrown);
+    thrown.rethrow();
+    return removed;
+}
+
 }  // namespace
 
 void remove_and_notify(State& state, Column& column, Slot slot, EdgeId edge, OpenChange::Kind kind,
@@ -90,21 +118,11 @@ void require_removable(const Storage& storage, const char* operation, Entity ent
         " names a wildcard outside a pair. To remove everything, use clear().");
 }
 
-bool remove(Storage& storage, Entity entity, const Key& given) {
-    if (storage.stamping != 0 && remove_stamped(storage, entity, given)) return true;
+bool remove(Storage& storage, Entity entity, const Key& key) {
     State& state = state_of(storage);
-    const Key key = resolve(state, given);
-    const Call call{state, "remove", &key, entity};
-    require_removable(state, "remove", entity, key);
-    const Slot slot = state.entities.find(entity);
-    if (slot == none) return state.alive(entity) ? call.skip_absent() : call.skip_dead();
-    if (state.is_dying(slot)) return false;
-    if (!holds(state, key, slot)) return call.skip_absent();
-    call.require_unlocked();
-    FirstException thrown;
-    const bool removed = remove_matching(state, slot, key, thrown);
-    thrown.rethrow();
-    return removed;
+    Column* column = state.cached_column(key);
+    return (column != nullptr && remove_plain(state, entity, *column)) ||
+           remove_generally(state, entity, key);
 }
 
 void clear(Storage& storage, Entity entity) {

@@ -26,6 +26,8 @@ void reserve_pairs(State& state, const Key& key, std::size_t count) {
 // The general path of spawn works in these.
 void reserve_lists(State& state, std::size_t parts) {
     Borrowed<Vector<Part>> { state.part_lists, state.heap } -> reserve(parts);
+    state.untyped_recipe.columns.reserve(parts);
+    state.guesses.owners.reserve(state.slot_table.owning_groups + 1);
     const Borrowed<SpawnLists> lists{state.births, state.heap};
     lists->slots.reserve(1);
     lists->news.reserve(parts);
@@ -77,7 +79,7 @@ void reserve(Storage& storage, std::span<const Key> keys, std::size_t count,
         if (!part.key.pair) part.key.column->reserve(count);
     }
     // Shared pages were not provided for.
-    slot_table.expect(group, slot_table.threshold());
+    slot_table.grant_pages(group);
 }
 
 }  // namespace weft::detail

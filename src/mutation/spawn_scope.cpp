@@ -62,6 +62,8 @@ void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot tar
         refuse_twice(column.has(slot));
         if (!insert_value(call, column, slot, source)) return;
     }
+    watched_ |= (column.hooks & Hook::watched) != 0 || (key.pair && !state_.pair_watches.empty());
+    built_in_place_ |= source.from == nullptr && !column.type->trivial;
     if ((column.hooks & (Hook::on_add | Hook::filtered)) != 0) {
         lists_->news.push_back({&column, slot, edge, edge != none ? state_.edges[edge].serial : 0});
     }
@@ -89,10 +91,13 @@ void SpawnScope::publish(const Entity* chosen) {
     }
     for (const Slot slot : slots) show(state_, state_.page(slot), offset_of(slot));
     published_ = true;
+    if (slots.empty()) return;
+    state_.set_newborn(built_in_place_ ? Entity{} : handle_at(0), state_.page(slots[0]));
 }
 
 void SpawnScope::announce() {
-    if (lists_->news.empty() && state_.watches.empty()) return;
+    watched_ |= state_.open_watches != 0;
+    if (lists_->news.empty() && !watched_) return;
     // Everything is held first: one listener may remove what the next is yet to hear of.
     Vector<OpenChange>& holds = lists_->holds;
     const auto change = [&](Column* column, Slot slot, EdgeId edge) {
@@ -108,7 +113,7 @@ void SpawnScope::announce() {
         if ((news.column->hooks & Hook::on_add) != 0) change(news.column, news.slot, news.edge);
     }
     FirstException thrown;
-    if (!state_.watches.empty()) {
+    if (watched_) {
         for (const Slot slot : lists_->slots) update_watches(state_, slot, thrown);
     }
     for (OpenChange& held : holds) deliver(state_, held, Event::add, thrown);

@@ -20,7 +20,9 @@ public:
     /// Issues the handles, in the order added, for ids and values that need them before publish().
     /// The structure must stay locked from here until then.
     void issue();
-    /// Shows the entities, with the next handles; or the only entity, with `chosen`.
+    /// Shows the entities, with the next handles; or the only entity, with `chosen`. The first
+    /// becomes
+    /// the newborn.
     void publish(const Entity* chosen = nullptr);
     /// Tells change filters, watches and listeners, and throws what a listener threw.
     void announce();
@@ -35,6 +37,10 @@ private:
     Borrowed<SpawnLists> lists_;
     std::size_t issued_ = 0;
     bool published_ = false;
+    /// Whether a watch may want one of the entities.
+    bool watched_ = false;
+    /// Whether a value that is more than its bytes was constructed where it lies.
+    bool built_in_place_ = false;
 };
 
 /// An error if no world could hold so many entities, as when a negative count has wrapped around.

@@ -2,6 +2,8 @@
 
 #include "mutation/insertion.hpp"
 #include "mutation/spawn_scope.hpp"
+#include "mutation/watch_state.hpp"
+#include "storage/values.hpp"
 
 namespace weft::detail {
 namespace {
@@ -27,103 +29,122 @@ void require_free_index(const State& state, Entity handle) {
     }
 }
 
-// The page that the group's next member can be born in with no allocation and no one to tell.
-WEFT_INLINE Page* quiet_page(const Storage& storage, const Recipe& recipe, Group& group,
-                             Block** blocks) {
-    if ((storage.busy | storage.life_hooks) != 0) return nullptr;
-    Page* page = storage.slot_table.ready_page(group);
-    if (page == nullptr || (storage.loops != 0 && page->born == nullptr)) return nullptr;
-    for (Column* column : recipe.columns) {
-        Block* block = *blocks++ = column->block(page->number);
-        if (block == nullptr) return nullptr;
-        if (WEFT_UNLIKELY(column->hooks != 0) &&
-            !column->stamp_if_quiet(*block, storage.slot_table.stamp))
-            return nullptr;
+// Whether the notify step has anything to do for a new entity of the recipe.
+WEFT_NOINLINE bool is_observed(const Recipe& recipe) {
+    const auto holds = [&](const Column& column) {
+        return std::find(recipe.columns.begin(), recipe.columns.end(), &column) !=
+               recipe.columns.end();
+    };
+    return std::any_of(recipe.columns.begin(), recipe.columns.end(), [&](const Column* column) {
+        return (column->hooks & (Hook::on_add | Hook::general)) != 0 ||
+               concerns_watches(*column, holds);
+    });
+}
+
+/// A spawn that has nothing to allocate and no one to notify.
+struct PlainSpawn {
+    /// `page` is null unless this is one. Fills `found` with the blocks of the recipe's columns.
+    WEFT_INLINE PlainSpawn(const Storage& storage, const Recipe& recipe, Group& group,
+                           Block** found)
+        : blocks(found, recipe.columns.size()) {
+        if (WEFT_UNLIKELY((storage.busy | storage.open_watches) != 0)) return;
+        Page* ready = storage.slot_table.ready_page(group);
+        if (WEFT_UNLIKELY(ready == nullptr || (storage.loops != 0 && ready->born == nullptr)))
+            return;
+        for (const Column* column : recipe.columns) {
+            if (WEFT_UNLIKELY((*found++ = column->block(ready->number)) == nullptr)) return;
+            hooks |= column->hooks;
+        }
+        if (WEFT_LIKELY((hooks & ~std::uint32_t{Hook::written}) == 0) || !is_observed(recipe))
+            page = ready;
     }
-    return page;
+
+    /// The change and record steps, for some slots of one word.
+    WEFT_INLINE void set_bits(std::uint32_t w, Word bits) const {
+        page->live[w] |= bits;
+        for (Block* block : blocks) block->set_word(w, bits);
+        if (WEFT_LIKELY((hooks & Hook::written) == 0)) return;
+        for (Block* block : blocks) record_event(*block, Event::add, w, bits);
+    }
+
+    std::span<Block*> blocks;
+    Page* page = nullptr;
+    std::uint32_t hooks = 0;
+};
+
+/// The parts of a spawn, checked and resolved, which they stay only until user code runs.
+class ResolvedParts {
+public:
+    ResolvedParts(State& state, const char* operation, std::span<const Part> given)
+        : list_(state.part_lists, state.heap) {
+        for (const Part& part : given) {
+            list_->push_back({declare(state, part.key), part.source});
+            require_addable({state, operation, &list_->back().key, {}}, part.source);
+        }
+    }
+    [[nodiscard]] std::span<const Part> get() const { return {list_->data(), list_->size()}; }
+
+private:
+    Borrowed<Vector<Part>> list_;
+};
+
+constexpr std::size_t most_plain_parts = 64;
+
+// Fills in the recipe's columns, if each part is another component whose value needs no user code.
+bool list_plain_columns(std::span<const Part> parts, Recipe& recipe) {
+    recipe.columns.clear();
+    if (parts.size() > most_plain_parts) return false;
+    for (const Part& part : parts) {
+        Column* column = part.key.column;
+        if (part.key.pair || column == nullptr || !is_plain(*column, part.source) ||
+            std::find(recipe.columns.begin(), recipe.columns.end(), column) != recipe.columns.end())
+            return false;
+        recipe.columns.push_back(column);
+    }
+    return true;
 }
 
-WEFT_INLINE void set_bits(std::span<Block*> blocks, std::uint32_t w, Word bits) {
-    for (Block* block : blocks) block->set_word(w, bits);
+void fill_values(Block& block, const Claim& claim, const Source& source) {
+    const std::size_t size = block.column->type->size;
+    if (size == 0) return;
+    std::byte* const first = store_plain(block, offset_of(claim.slot), source);
+    for (std::size_t done = size, all = size * claim.count; done < all; done *= 2)
+        std::memcpy(first + done, first, std::min(done, all - done));
 }
 
-WEFT_NOINLINE Entity spawn_bare_slowly(Storage& storage) {
-    Group& group = storage.slot_table.bare();
-    if (!group.open.empty()) storage.slot_table.last_bare_page = group.open.back();
-    const Claim claim = claim_one(storage, Recipe{storage.heap}, group, nullptr);
-    return claim.count != 0 ? claim.entity : spawn(storage, {}, {.pool = &group});
+// Spawns as many as it can, of `count`, without user code or a new page. Returns their number.
+std::size_t spawn_plain(State& state, std::span<const Part> parts, Group& group, std::size_t count,
+                        Entity* out) {
+    Recipe& recipe = state.untyped_recipe;
+    if (!list_plain_columns(parts, recipe)) return 0;
+    Block* blocks[most_plain_parts];
+    for (std::size_t done = 0;;) {
+        const Claim claim = count == 1 ? claim_one(state, recipe, group, blocks)
+                                       : claim_run(state, recipe, group, count - done, blocks);
+        if (claim.count == 0) return done;
+        for (std::size_t i = 0; i < parts.size(); ++i)
+            fill_values(*blocks[i], claim, parts[i].source);
+        if (out != nullptr)
+            std::copy_n(state.page(claim.slot).handles + offset_of(claim.slot), claim.count,
+                        out + done);
+        done += claim.count;
+        if (done == count) return done;
+    }
 }
 
-}  // namespace
-
-// All that finds an address comes before the first store, so that no load has to wait behind one.
-Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
-    Page* page = quiet_page(storage, recipe, group, blocks);
-    if (page == nullptr) return {};
-    const std::span<Block*> claimed{blocks, recipe.columns.size()};
-    const std::uint32_t offset = SlotTable::lowest_free(*page);
-    const Slot slot = page->number * page_slots + offset;
-    const Entity entity = storage.entities.issue(slot);
-    show(storage, *page, offset);
-    set_bits(claimed, offset / 64, bit_of(offset));
-    page->handles[offset] = entity;
-    storage.slot_table.occupy(*page, group, offset / 64, bit_of(offset), 1);
-    return {entity, slot, 1};
-}
-
-// Makes no call but its last, and so needs no stack frame. It guesses the page and checks that
-// aside, so that the addresses of its stores wait on few loads.
-Entity spawn_bare(Storage& storage) {
-    Vector<Page*>& open = storage.slot_table.bare().open;
-    Page* const guess = storage.slot_table.last_bare_page;
-    if (WEFT_UNLIKELY((storage.busy | storage.life_hooks | storage.loops) != 0 || open.empty() ||
-                      guess == nullptr || open.back()->number != guess->number))
-        return spawn_bare_slowly(storage);
-    Page& page = *guess;
-    const std::uint32_t offset = SlotTable::lowest_free(page);
-    const Entity entity = storage.entities.issue_quickly(page.number * page_slots + offset);
-    if (WEFT_UNLIKELY(entity.generation() == 0)) return spawn_bare_slowly(storage);
-    set_bit(page.live, offset);
-    page.handles[offset] = entity;
-    storage.slot_table.occupy_own(page, offset / 64, bit_of(offset), 1);
+Entity spawn_and_notify(State& state, const char* operation, std::span<const Part> parts,
+                        Group& group, const Entity* handle) {
+    SpawnScope birth{state};
+    const Slot slot = birth.add_entity(group);
+    for (const Part& part : parts) birth.add({state, operation, &part.key, {}}, slot, part.source);
+    birth.publish(handle);
+    const Entity entity = state.handle(slot);
+    birth.announce();
     return entity;
 }
 
-Claim claim_run(Storage& storage, const Recipe& recipe, std::size_t count, Block** blocks) {
-    Group& group = *recipe.group;
-    if (!group.owns_pages || storage.loops != 0) return claim_one(storage, recipe, group, blocks);
-    Page* page = quiet_page(storage, recipe, group, blocks);
-    if (page == nullptr) return {};
-    const std::uint32_t first = SlotTable::lowest_free(*page);
-    const std::uint32_t room =
-        std::min(next_bit(page->taken, page_words, first), page_slots) - first;
-    const Slot slot = page->number * page_slots + first;
-    const std::uint32_t end =
-        first + storage.entities.issue_run(
-                    slot, static_cast<std::uint32_t>(std::min<std::size_t>(room, count)),
-                    page->handles + first);
-    for (std::uint32_t from = first; from < end;) {
-        const std::uint32_t to = std::min(end, from / 64 * 64 + 64);
-        const Word bits = bits_from(from) & bits_through(to - 1);
-        storage.slot_table.occupy(*page, group, from / 64, bits, to - from);
-        set_bits({blocks, recipe.columns.size()}, from / 64, bits);
-        page->live[from / 64] |= bits;
-        from = to;
-    }
-    return {page->handles[first], slot, end - first};
-}
-
-Entity spawn(Storage& storage, std::span<const Part> given, const Placement& placement) {
-    State& state = state_of(storage);
-    const char* operation = placement.handle != nullptr ? "spawn_at" : "spawn";
-    Call{state, operation, nullptr, {}}.require_unlocked();
-    if (placement.handle != nullptr) require_free_index(state, *placement.handle);
-    const Borrowed<Vector<Part>> list{state.part_lists, state.heap};
-    for (const Part& part : given) {
-        list->push_back({declare(state, part.key), part.source});
-        require_addable({state, operation, &list->back().key, {}}, part.source);
-    }
-    const std::span<const Part> parts{list->data(), list->size()};
+// Checks the count, and makes room for that many.
+Group& prepare_group(State& state, std::span<const Part> parts, const Placement& placement) {
     Group* group = placement.recipe != nullptr ? recipe_for(state, *placement.recipe, parts).group
                                                : &group_for(state, parts);
     if (placement.pool != nullptr) group = placement.pool;
@@ -132,14 +153,106 @@ Entity spawn(Storage& storage, std::span<const Part> given, const Placement& pla
         state.entities.reserve(placement.expected);
         state.slot_table.expect(*group, placement.expected);
     }
+    return *group;
+}
 
-    SpawnScope birth{state};
-    const Slot slot = birth.add_entity(*group);
-    for (const Part& part : parts) birth.add({state, operation, &part.key, {}}, slot, part.source);
-    birth.publish(placement.handle);
-    const Entity entity = state.handle(slot);
-    birth.announce();
+WEFT_NOINLINE Entity spawn_empty_generally(Storage& storage) { return spawn(storage, {}, {}); }
+
+}  // namespace
+
+// All that finds an address comes before the first store, so that no load has to wait behind one.
+Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
+    const PlainSpawn spawn{storage, recipe, group, blocks};
+    if (spawn.page == nullptr) return {};
+    Page& page = *spawn.page;
+    const std::uint32_t offset = SlotTable::lowest_free(page);
+    const Slot slot = page.number * page_slots + offset;
+    const Entity entity = storage.entities.issue(slot);
+    note_birth(storage, page, offset);
+    spawn.set_bits(offset / 64, bit_of(offset));
+    page.handles[offset] = entity;
+    storage.set_newborn(entity, page);
+    storage.slot_table.occupy(page, group, offset / 64, bit_of(offset), 1);
+    return {entity, slot, 1};
+}
+
+// As claim_one() without columns. It makes no call but its last, and so needs no stack frame.
+Entity spawn_empty(Storage& storage) {
+    Group* group = storage.slot_table.empty_spawn_group;
+    if (WEFT_UNLIKELY((storage.busy | storage.open_watches | storage.loops) != 0 ||
+                      group == nullptr || group->open.empty()))
+        return spawn_empty_generally(storage);
+    Page& page = *group->open.back();
+    const std::uint32_t offset = SlotTable::lowest_free(page);
+    if (WEFT_UNLIKELY(next_spawn_is_sampled(storage.entities)))
+        return spawn_empty_generally(storage);
+    const Entity entity = storage.entities.issue_quickly(page.number * page_slots + offset);
+    if (WEFT_UNLIKELY(entity.generation() == 0)) return spawn_empty_generally(storage);
+    set_bit(page.live, offset);
+    page.handles[offset] = entity;
+    storage.set_newborn(entity, page);
+    storage.slot_table.occupy(page, *page.group, offset / 64, bit_of(offset), 1);
     return entity;
+}
+
+Claim claim_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
+                Block** blocks) {
+    if (!group.owns_pages) return claim_one(storage, recipe, group, blocks);
+    const PlainSpawn spawn{storage, recipe, group, blocks};
+    if (spawn.page == nullptr) return {};
+    Page& page = *spawn.page;
+    const std::uint32_t first = SlotTable::lowest_free(page);
+    const std::uint32_t room =
+        std::min(next_bit(page.taken, page_words, first), page_slots) - first;
+    const Slot slot = page.number * page_slots + first;
+    const std::uint32_t end =
+        first + storage.entities.issue_run(
+                    slot, static_cast<std::uint32_t>(std::min<std::size_t>(room, count)),
+                    page.handles + first);
+    for (std::uint32_t from = first; from < end;) {
+        const std::uint32_t to = std::min(end, from / 64 * 64 + 64);
+        const Word bits = bits_from(from) & bits_through(to - 1);
+        storage.slot_table.occupy(page, group, from / 64, bits, to - from);
+        spawn.set_bits(from / 64, bits);
+        from = to;
+    }
+    for (std::uint32_t offset = first; storage.loops != 0 && offset < end; ++offset)
+        note_birth(storage, page, offset);
+    return {page.handles[first], slot, end - first};
+}
+
+Entity spawn(Storage& storage, std::span<const Part> given, const Placement& placement) {
+    State& state = state_of(storage);
+    const char* operation = placement.handle != nullptr ? "spawn_at" : "spawn";
+    Call{state, operation, nullptr, {}}.require_unlocked();
+    if (placement.handle != nullptr) require_free_index(state, *placement.handle);
+    const ResolvedParts parts{state, operation, given};
+    const bool empty = given.empty() && placement.pool == nullptr && placement.recipe == nullptr;
+    Group& group =
+        empty ? group_for_empty_spawn(state) : prepare_group(state, parts.get(), placement);
+    Entity entity;
+    // A typed spawn, which has a recipe, has tried that itself.
+    if (placement.handle == nullptr && placement.recipe == nullptr &&
+        spawn_plain(state, parts.get(), group, 1, &entity) != 0)
+        return entity;
+    return spawn_and_notify(state, operation, parts.get(), group, placement.handle);
+}
+
+void spawn_many(Storage& storage, std::span<const Part> given, Group* pool, std::size_t count,
+                Entity* out) {
+    State& state = state_of(storage);
+    const Finally no_newborn{[&] { state.newborn = {}; }};
+    for (std::size_t done = 0; done < count;) {
+        Call{state, "spawn", nullptr, {}}.require_unlocked();
+        const ResolvedParts parts{state, "spawn", given};
+        Group& group = prepare_group(state, parts.get(), {.pool = pool, .expected = count - done});
+        done += spawn_plain(state, parts.get(), group, count - done,
+                            out != nullptr ? out + done : nullptr);
+        if (done == count) return;
+        const Entity entity = spawn_and_notify(state, "spawn", parts.get(), group, nullptr);
+        if (out != nullptr) out[done] = entity;
+        ++done;
+    }
 }
 
 Entity spawn_ids(Storage& storage, std::span<const Id> ids, std::span<const void* const> values) {

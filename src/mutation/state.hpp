@@ -4,6 +4,7 @@
 
 #include "mutation/dispatch.hpp"
 #include "mutation/first_exception.hpp"
+#include "mutation/newborn.hpp"
 #include "mutation/open_change.hpp"
 #include "mutation/timeline.hpp"
 #include "query/contents.hpp"
@@ -34,7 +35,9 @@ struct SpawnLists {
 /// Kept between calls, so that compacting every frame allocates nothing.
 struct CompactionLists {
     explicit CompactionLists(Heap& heap)
-        : grouped(heap), first_pages(heap), pages(heap), movable(heap) {}
+        : examined(heap), grouped(heap), first_pages(heap), pages(heap), movable(heap) {}
+    /// A bit for each page that was untidy when the call began.
+    Vector<Word> examined;
     Vector<Page*> grouped;
     Vector<std::uint32_t> first_pages;
     Vector<Page*> pages;
@@ -77,6 +80,9 @@ struct State : Matcher {
     SlotSet unsettled;
     bool has_unsettled = false;
     Vector<Recipe*> recipes;
+    /// For the ids of an untyped spawn.
+    Recipe untyped_recipe{heap};
+    Guesses guesses{heap};
     Vector<AppliedModule*> modules;
     AppliedModule* applying = nullptr;
 

@@ -68,15 +68,18 @@ private:
                 require(w >= page->first_open || page->taken[w] == all_bits,
                         "a page hides a free slot");
             }
-            require(count == page->count && (count == 0) == (page->group == nullptr),
+            require(count == page->count &&
+                        (count == 0 && page->number != 0) == (page->group == nullptr),
                     "a page's count is wrong");
-            for (std::uint32_t offset = 0; offset < page_slots; ++offset) {
+            for (std::uint32_t offset = 0; offset < page->capacity; ++offset) {
                 if (page->handles[offset] || test_bit(page->taken, offset) ||
                     test_bit(page->live, offset))
                     check_slot(*page, offset);
             }
-            owned += count != 0 ? 1 : 0;
-            open += count != 0 && count != page_slots ? 1 : 0;
+            owned += page->group != nullptr ? 1 : 0;
+            open += page->group != nullptr && count != page->capacity ? 1 : 0;
+            require(page->tidy != test_bit(state_.slot_table.untidy_pages.data(), page->number),
+                    "the list of untidy pages is wrong");
             blocks_ += page->blocks.size();
         }
         const auto descends = [](const Vector<Page*>& list) {
@@ -90,7 +93,7 @@ private:
         for (const Group* group : state_.slot_table.groups) {
             require(descends(group->open), "a group's pages are out of order");
             for (const Page* page : group->open)
-                require(page->group == group && page->count < page_slots,
+                require(page->group == group && page->count < page->capacity,
                         "a group lists a page that has no room for it");
             owned -= group->page_count;
             open -= group->open.size();
@@ -140,12 +143,17 @@ private:
             const Page& page = *state_.slot_table.pages[block->page];
             require(block->position < page.blocks.size() && page.blocks[block->position] == block,
                     "a page does not list one of its blocks");
+            require((block->position >= page.main_blocks) == ((block->flags & Block::minor) != 0),
+                    "a block is flagged wrongly");
             require(idle_ ? block->occupied != 0 && block->pins == 0
                           : block->occupied != 0 || block->pins != 0,
                     "a block was not recycled");
             for (std::uint32_t w = 0; w < page_words; ++w) {
                 require((block->words[w] != 0) == ((block->occupied >> w & 1U) != 0),
                         "a block's summary is wrong");
+                require(block->position < page.main_blocks ||
+                            (block->words[w] & ~page.in_minor[w]) == 0,
+                        "a page misses a holder of a minor block");
                 require((block->words[w] & ~page.taken[w]) == 0, "a free slot holds an id",
                         block->page * page_slots + w * 64);
             }
@@ -230,6 +238,7 @@ private:
                 require(matching == watch.members.words(page->number)[w],
                         "a watch's members are not its matches",
                         page->number * page_slots + w * 64);
+                require((matching & ~page->remembered[w]) == 0, "a page misses a watch's member");
                 members += count_bits(matching);
             }
         }

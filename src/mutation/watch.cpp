@@ -53,6 +53,7 @@ void Watch::drain(bool entries, void (*call)(void*, Entity, Entity, const void*)
     detail::State& state = watch->state;
     // The drain is a loop like any other: what is spawned during it waits for the next.
     const detail::LoopGuard loop{&state};
+    state.fix_newborn();
     const std::uint64_t clock = state.birth_clock;
 
     if (!entries) {

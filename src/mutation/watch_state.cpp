@@ -30,6 +30,9 @@ bool will_pass(const State& state, const Term& term, Slot slot) {
 }
 
 bool should_be_member(const State& state, const WatchState& watch, Slot slot) {
+    for (const Column* column : watch.required) {
+        if (!column->has(slot)) return false;
+    }
     if (!matches(watch.spec, slot) || dying_change_of(state, slot) != nullptr) return false;
     bool in_group = false;
     for (const Term& term : watch.spec.terms()) {
@@ -82,15 +85,20 @@ WatchState::WatchState(State& world, const QuerySpec& query)
     : state(world),
       spec(query),
       serial(++world.serial),
-      members(world),
-      entered(world),
-      exited(world),
+      members(world, true),
+      entered(world, true),
+      exited(world, true),
       dead(world.heap),
       on_enter(world.heap),
       on_exit(world.heap),
-      columns(world.heap) {
+      columns(world.heap),
+      required(world.heap) {
+    for (const Term& term : spec.terms()) {
+        is_open = is_open && (term.op == Op::exclude || term.op == Op::optional);
+        if (term.op == Op::require && term.bits != nullptr) required.push_back(term.bits);
+    }
     Finally undo{[this] { leave(); }};
-    ++state.life_hooks;
+    state.open_watches += is_open ? 1 : 0;
     state.watches.push_back(this);
     const auto subscribe = [&](Column& column) {
         Vector<WatchState*>& listed = column.open_observers().watches;
@@ -132,7 +140,7 @@ void WatchState::start_afresh() {
 }
 
 void WatchState::leave() noexcept {
-    --state.life_hooks;
+    state.open_watches -= is_open ? 1 : 0;
     state.watches.remove(this);
     state.pair_watches.remove(this);
     for (Column* column : columns) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "mutation/state.hpp"
 
 namespace weft::detail {
@@ -32,6 +34,10 @@ struct WatchState : Pinned {
     Signal on_exit;
     /// Those whose audience it is in.
     Vector<Column*> columns;
+    /// Some columns that each member is in, by which most entities are ruled out at a look.
+    Vector<const Column*> required;
+    /// Whether an entity that holds nothing can be a member.
+    bool is_open = true;
     std::uint32_t calls = 0;
     bool closed = false;
 
@@ -50,6 +56,21 @@ public:
 private:
     WatchState& watch_;
 };
+
+/// Whether a watch of the column may change its members when an entity gains or loses the column.
+/// `holds(const Column&)` says what else the entity holds.
+template <class Holds> bool concerns_watches(const Column& column, Holds holds) {
+    if ((column.hooks & Hook::watched) == 0) return false;
+    const Vector<WatchState*>& watches = column.observers->watches;
+    return std::any_of(watches.begin(), watches.end(), [&](const WatchState* watch) {
+        return watch->spec.flags.has_parent_term ||
+               std::all_of(watch->required.begin(), watch->required.end(),
+                           [&](const Column* other) { return other == &column || holds(*other); });
+    });
+}
+inline bool concerns_watches(const Column& column, Slot slot) {
+    return concerns_watches(column, [&](const Column& other) { return other.has(slot); });
+}
 
 // These report the entries and exits that are due. What is being removed counts as gone for a term
 // that wants it, and as present for one that excludes it: so a call before a removal finds the

@@ -21,14 +21,22 @@ bool lies_in_lanes(const Key& key) {
     return !key.pair && key.column != nullptr && key.column->layout == Layout::fields;
 }
 
-}  // namespace
-
-bool has_id(const Storage& storage, Entity entity, const Key& key) {
-    const Slot slot = storage.entities.find(entity);
-    return slot != none && holds(graph_of(storage), resolve(storage, key), slot);
+// A value that lies whole in a block, found with a look; otherwise null.
+WEFT_INLINE void* paged_value(const Storage& storage, Entity entity, const Key& key) {
+    const Column* column = storage.cached_column(key);
+    if (column == nullptr || column->layout != Layout::paged || column->is_tag()) return nullptr;
+    const Slot slot = storage.entities.locate(entity);
+    const Block* block = column->block(page_of(slot));
+    if (block == nullptr || !block->has(offset_of(slot))) return nullptr;
+    return column->values(*block) + offset_of(slot) * column->type->size;
 }
 
-void* find_value(const Storage& storage, Entity entity, const Key& given) {
+WEFT_INLINE void* handed_out(const Storage& storage, Entity entity, void* paged) {
+    if (WEFT_UNLIKELY(entity == storage.newborn.entity)) storage.fix_newborn();
+    return paged;
+}
+
+WEFT_NOINLINE void* value_in_any_layout(const Storage& storage, Entity entity, const Key& given) {
     const Slot slot = storage.entities.find(entity);
     const Key key = resolve(storage, given);
     if (slot == none || key.column == nullptr) return nullptr;
@@ -39,7 +47,49 @@ void* find_value(const Storage& storage, Entity entity, const Key& given) {
     return edge != none ? graph_of(storage).edges.value(edge) : nullptr;
 }
 
+}  // namespace
+
+bool has_id(const Storage& storage, Entity entity, const Key& key) {
+    const Slot slot = storage.entities.find(entity);
+    if (slot == none) return false;
+    const Column* column = storage.cached_column(key);
+    return column != nullptr ? column->has(slot)
+                             : holds(graph_of(storage), resolve(storage, key), slot);
+}
+
+const void* find_to_copy(const Storage& storage, Entity entity, const Key& key) {
+    const void* value = paged_value(storage, entity, key);
+    return WEFT_LIKELY(value != nullptr) ? value : value_in_any_layout(storage, entity, key);
+}
+
+void* find_value(const Storage& storage, Entity entity, const Key& key) {
+    if (void* value = paged_value(storage, entity, key)) return handed_out(storage, entity, value);
+    void* value = value_in_any_layout(storage, entity, key);
+    // Sparse values and those of pairs never move.
+    const bool moves = value != nullptr && !key.pair && entity == storage.newborn.entity &&
+                       resolve(storage, key).column->is_paged();
+    return moves ? handed_out(storage, entity, value) : value;
+}
+
+void* find_to_write(Storage& storage, Entity entity, const Key& key) {
+    void* value = find_value(storage, entity, key);
+    if (value == nullptr) return nullptr;
+    const Column* column = storage.cached_column(key);
+    if (column == nullptr || (column->hooks & Hook::written) != 0) note_write(storage, entity, key);
+    return value;
+}
+
+void* get_value(const Storage& storage, const char* operation, Entity entity, const Key& key) {
+    if (void* value = paged_value(storage, entity, key)) return handed_out(storage, entity, value);
+    void* value = key.type != nullptr ? find_value(storage, entity, key)
+                                      : find_raw(storage, operation, entity, key);
+    if (value == nullptr) fail_missing(storage, operation, entity, key);
+    return value;
+}
+
 void* find_raw(const Storage& storage, const char* operation, Entity entity, const Key& given) {
+    if (void* value = paged_value(storage, entity, given))
+        return handed_out(storage, entity, value);
     const Key key = resolve(storage, given);
     const Call call{storage, operation, &key, entity};
     require_values(call, key);
@@ -72,7 +122,7 @@ void read_value(const Storage& storage, const char* operation, Entity entity, co
         return gather_fields(*key.column->block(page_of(slot)), offset_of(slot), to);
     }
     const TypeInfo& type = *value_column(storage, key)->type;
-    const Source source{nullptr, nullptr, find_value(storage, entity, key)};
+    const Source source{nullptr, nullptr, const_cast<void*>(find_to_copy(storage, entity, key))};
     require_usable(storage, type, source, true);
     assign_from(type, to, source);
 }

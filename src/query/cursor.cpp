@@ -103,7 +103,8 @@ bool Cursor::next() {
     if (WEFT_UNLIKELY((pass.records_writes_ || pass.consumes_) && page != nullptr)) finish_batch();
     page = nullptr;
     if (done_) return false;
-    if (!by_rank_ && next_by_slot()) return true;
+    const bool listed = by_rank_ || (pass.order_ != nullptr && pass.order_->is_partial);
+    if (!listed && next_by_slot()) return true;
     if (pass.order_ != nullptr && next_by_rank()) return true;
     done_ = true;
     if (end_page_ == none) pass.complete();
@@ -142,7 +143,7 @@ const Segment* Cursor::go_on_after(const Segment& segment, std::size_t offset,
                                    Version seen) noexcept {
     const Storage& storage = pass.storage;
     if (storage.changing_slot != page_number * page_slots + offset ||
-        storage.changing_since > seen || pass.records_writes_ || pass.consumes_ ||
+        storage.changing_since < seen || pass.records_writes_ || pass.consumes_ ||
         (pass.spec.flags.has_parent_term && !pass.defers_parents_)) {
         stop_after(static_cast<std::uint32_t>(offset));
         return &no_segment;

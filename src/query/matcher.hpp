@@ -18,7 +18,8 @@ struct Matcher : Graph {
           readers(heap),
           removal_readers(heap),
           parked_readers(heap),
-          orders(heap) {}
+          orders(heap),
+          partial_orders(heap) {}
 
     /// Numbers readers, listeners and watches in the order of their creation.
     std::uint64_t serial = 0;
@@ -29,6 +30,7 @@ struct Matcher : Graph {
     /// Those that a save brought, and that the world owns until a query takes their name.
     Vector<Reader*> parked_readers;
     Recycler<Order> orders;
+    Recycler<Order> partial_orders;
     Order* order = nullptr;
 };
 
@@ -50,15 +52,41 @@ Word passing(const Graph& graph, const Term& term, const Key& key, const Page& p
 void refine(const QuerySpec& spec, const Page& page, std::uint32_t words, Word* mask,
             MatchRules rules);
 
+/// The rule that hides disabled entities, prefabs and their descendants from a query.
+class Hiding {
+public:
+    WEFT_INLINE explicit Hiding(const QuerySpec& spec) {
+        const Registry& registry = spec.storage().registry;
+        if (registry.disabled->block_count != 0 && !spec.flags.sees_disabled)
+            disabled_ = registry.disabled;
+        if (registry.prefab->block_count != 0 && !spec.flags.sees_prefabs)
+            prefab_ = registry.prefab;
+    }
+
+    [[nodiscard]] WEFT_INLINE bool hides_any() const {
+        return disabled_ != nullptr || prefab_ != nullptr;
+    }
+    /// Drops the hidden slots from a page's bits that start at word `first`.
+    template <class Bits>
+    WEFT_INLINE void drop(Bits& bits, const Page& page, std::uint32_t number,
+                          std::uint32_t first) const {
+        if (disabled_ != nullptr) bits.drop(disabled_->words(number) + first);
+        if (prefab_ == nullptr) return;
+        bits.drop(prefab_->words(number) + first);
+        bits.drop(page.in_prefab + first);
+    }
+
+private:
+    const Column* disabled_ = nullptr;
+    const Column* prefab_ = nullptr;
+};
+
 /// Writes `Count` words of the page's matches, from word `first` on, to the same words of `mask`.
 /// Returns a bit for each of those words that may have a match; the others may be left unwritten.
 template <std::uint32_t Count>
 WEFT_INLINE std::uint32_t match(const QuerySpec& spec, const Page& page, std::uint32_t first,
                                 Word* mask, MatchRules rules) {
     PageBits<Count> found{page.live + first};
-    const auto drop_holders = [&](const Column& column) {
-        if (const Block* block = column.block(page.number)) found.drop(block->words + first);
-    };
     std::uint32_t words = ((1U << Count) - 1) << first;
     for (const Term& term : spec.terms()) {
         if (term.op == Op::require && term.bits != nullptr) {
@@ -67,16 +95,10 @@ WEFT_INLINE std::uint32_t match(const QuerySpec& spec, const Page& page, std::ui
             words &= block->occupied;
             found.keep(block->words + first);
         } else if (term.op == Op::exclude && term.exact) {
-            drop_holders(*term.bits);
+            found.drop(term.bits->words(page.number) + first);
         }
     }
-    const Registry& registry = spec.storage().registry;
-    if (registry.disabled->block_count != 0 && !spec.flags.sees_disabled)
-        drop_holders(*registry.disabled);
-    if (registry.prefab->block_count != 0 && !spec.flags.sees_prefabs) {
-        drop_holders(*registry.prefab);
-        found.drop(page.in_prefab + first);
-    }
+    Hiding{spec}.drop(found, page, page.number, first);
     found.store(mask + first);
     if (spec.flags.refines || (spec.flags.has_parent_term && !rules.defer_parents)) {
         refine(spec, page, words, mask, rules);

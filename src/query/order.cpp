@@ -1,6 +1,9 @@
 #include "query/order.hpp"
 
+#include <algorithm>
 #include <mutex>
+
+#include <weft/detail/query/cursor.hpp>
 
 #include "query/matcher.hpp"
 #include "relations/tree.hpp"
@@ -18,6 +21,12 @@ template <class Visit> void for_each_child(const Graph& graph, Visit visit) {
             }
         }
     }
+}
+
+// About one in 256 of the children, once they fill several pages.
+std::size_t matches_worth_listing(const Graph& graph) {
+    const std::size_t pages = graph.registry.child_of->outgoing->block_count;
+    return pages < 8 ? 0 : pages * 4;
 }
 
 }  // namespace
@@ -40,8 +49,44 @@ std::uint32_t Order::rank_of(const Graph& graph, Slot slot) {
     return ranks_[slot];
 }
 
+void Order::append(Slot slot) {
+    if (entries.empty() || entries.back().first != slot / 64 * 64 ||
+        (entries.back().bits & bits_from(slot)) != 0)
+        entries.push_back({slot / 64 * 64, 0});
+    entries.back().bits |= bit_of(slot);
+}
+
+bool Order::list_matches(const QuerySpec& spec) {
+    const Graph& graph = graph_of(spec.storage());
+    const std::size_t most_matches = matches_worth_listing(graph);
+    std::size_t steps_left = most_matches * 64;
+    ranked_.clear();
+    Pass pass{spec, Purpose::inspect};
+    for (Cursor cursor{pass}; cursor.next();) {
+        for (const std::uint32_t w : SetBits{cursor.words}) {
+            if (ranked_.size() + count_bits(cursor.mask[w]) > most_matches) return false;
+            for (const std::uint32_t bit : SetBits{cursor.mask[w]})
+                ranked_.push_back(cursor.page_number * page_slots + w * 64 + bit);
+        }
+    }
+    for (std::uint64_t& entry : ranked_) {
+        for (Slot child = static_cast<Slot>(entry), parent = 0;
+             (parent = parent_of(graph, child)) != none; child = parent) {
+            if (steps_left-- == 0) return false;
+            entry += std::uint64_t{parent > child} << 32U;
+        }
+    }
+    std::sort(ranked_.begin(), ranked_.end());
+    version = 0;
+    is_partial = true;
+    entries.clear();
+    for (const std::uint64_t entry : ranked_) append(static_cast<Slot>(entry));
+    return true;
+}
+
 void Order::rebuild(const Graph& graph) {
     version = 0;
+    is_partial = false;
     late.clear();
     entries.clear();
     bool backward = false;
@@ -64,20 +109,28 @@ void Order::rebuild(const Graph& graph) {
         for_each_child(graph, [&](Slot child, Slot /*parent*/) {
             if (ranks_[child] != 0) slots_[starts_[ranks_[child]]++] = child;
         });
-        Slot last = none;
         for (const Slot slot : slots_) {
-            if (slot < last || slot / 64 != last / 64) entries.push_back({slot / 64 * 64, 0});
-            entries.back().bits |= bit_of(slot);
+            append(slot);
             late.set(slot);
-            last = slot;
         }
     }
     version = graph.tree_version;
 }
 
-Order& acquire_order(Matcher& matcher) {
+// Whether a pass gets a partial order shows, in what it does with entities that start to match. So
+// that follows from the world alone, and not from whether the whole order is at hand.
+Order& acquire_order(const QuerySpec& spec) {
+    Matcher& matcher = matcher_of(spec.storage());
     const std::lock_guard guard{matcher.readers_lock};
-    if (matcher.order == nullptr || matcher.order->version != matcher.tree_version) {
+    if (matches_worth_listing(matcher) != 0) {
+        Order& own = matcher.partial_orders.take(matcher);
+        Finally give_back{[&] { matcher.partial_orders.give_back(own); }};
+        if (own.list_matches(spec)) {
+            give_back.dismiss();
+            return own;
+        }
+    }
+    if (matcher.order == nullptr || !matcher.order->is_current(matcher)) {
         if (matcher.order == nullptr || matcher.order->users != 0)
             matcher.order = &matcher.orders.take(matcher);
         matcher.order->rebuild(matcher);
@@ -88,6 +141,7 @@ Order& acquire_order(Matcher& matcher) {
 
 void release_order(Matcher& matcher, Order& order) noexcept {
     const std::lock_guard guard{matcher.readers_lock};
+    if (order.is_partial) return matcher.partial_orders.give_back(order);
     if (--order.users == 0 && &order != matcher.order) matcher.orders.give_back(order);
 }
 

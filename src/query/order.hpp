@@ -12,6 +12,7 @@
 namespace weft::detail {
 
 struct Matcher;
+class QuerySpec;
 
 struct Order : Pinned {
     struct Entry {
@@ -25,8 +26,16 @@ struct Order : Pinned {
           entries(storage.heap),
           ranks_(storage.heap),
           slots_(storage.heap),
-          starts_(storage.heap) {}
+          starts_(storage.heap),
+          ranked_(storage.heap) {}
     void rebuild(const Graph& graph);
+    /// Lists the query's present matches alone. False if that would save too little on rebuild().
+    bool list_matches(const QuerySpec& spec);
+    [[nodiscard]] bool is_current(const Graph& graph) const {
+        return version == graph.tree_version ||
+               (entries.empty() && version >= graph.backward_version);
+    }
+    [[nodiscard]] bool is_slot_order() const { return entries.empty() && !is_partial; }
 
     /// The slots above rank 0.
     SlotSet late;
@@ -36,17 +45,22 @@ struct Order : Pinned {
     std::uint64_t version = 0;
     /// A pass keeps its order to the end, whatever happens to the hierarchy meanwhile.
     std::uint32_t users = 0;
+    /// Whether it is one pass's, and `entries` has all that that visits, those of rank 0 too.
+    bool is_partial = false;
 
 private:
     std::uint32_t rank_of(const Graph& graph, Slot slot);
+    void append(Slot slot);
 
     Vector<std::uint32_t> ranks_;
     Vector<Slot> slots_;
     Vector<std::uint32_t> starts_;
+    /// A rank in the upper half, and a slot.
+    Vector<std::uint64_t> ranked_;
 };
 
-/// The current order, for one more user. Safe on any thread, as is releasing.
-Order& acquire_order(Matcher& matcher);
+/// An order for one pass of the query. Safe on any thread, as is releasing.
+Order& acquire_order(const QuerySpec& spec);
 void release_order(Matcher& matcher, Order& order) noexcept;
 
 }  // namespace weft::detail

@@ -17,7 +17,7 @@ public:
     static constexpr std::size_t most_terms = 16;
 
     WEFT_INLINE PageMatcher(const QuerySpec& spec, const Term& lead)
-        : pages_(spec.storage().slot_table.pages.data()) {
+        : pages_(spec.storage().slot_table.pages.data()), hiding_(spec) {
         const Column** next = columns_;
         for (const Term& term : spec.terms()) {
             if (term.op == Op::require && &term != &lead) *next++ = term.bits;
@@ -27,15 +27,10 @@ public:
             if (term.op == Op::exclude) *next++ = term.bits;
         }
         const Storage& storage = spec.storage();
-        const Registry& registry = storage.registry;
-        hides_prefabs_ = registry.prefab->block_count != 0 && !spec.flags.sees_prefabs;
-        if (hides_prefabs_) *next++ = registry.prefab;
-        if (registry.disabled->block_count != 0 && !spec.flags.sees_disabled)
-            *next++ = registry.disabled;
         excluded_end_ = next;
         needs_live_ = atomic_read(storage.busy) % Storage::lock_unit != 0 ||
                       storage.slot_table.components().page_count != 0;
-        hides_ = needs_live_ || excluded_end_ != required_end_;
+        hides_ = needs_live_ || hiding_.hides_any() || excluded_end_ != required_end_;
     }
 
     // Writes the segments of a page's matches from `offset` on, and returns their end.
@@ -45,13 +40,13 @@ public:
         std::uint32_t words = lead.occupied;
         Word mask[page_words];
         // Small groups fill only the start of a page, and rare components one word of it.
-        if (words < 4 && offset == 0) {
+        if ((words & (words - 1)) == 0 && offset == 0) {
+            keep_matching<1>(lead, number, lowest_bit(words)).store(mask);
+            writer.add_word(lowest_bit(words), mask[0]);
+        } else if (words < 4 && offset == 0) {
             keep_matching<2>(lead, number, 0).store(mask);
             writer.add_word(0, mask[0]);
             writer.add_word(1, mask[1]);
-        } else if ((words & (words - 1)) == 0 && offset == 0) {
-            keep_matching<1>(lead, number, lowest_bit(words)).store(mask);
-            writer.add_word(lowest_bit(words), mask[0]);
         } else if (auto found = keep_matching<page_words>(lead, number, 0); found.all_set()) {
             writer.add_run(offset, page_slots);
         } else {
@@ -72,29 +67,25 @@ private:
     template <std::uint32_t Count>
     [[nodiscard]] WEFT_INLINE PageBits<Count> keep_matching(const Block& lead, std::uint32_t number,
                                                             std::uint32_t first) const {
-        const auto words_of = [&](const Column& column) {
-            const Block* block = column.block(number);
-            return (block != nullptr ? block : &no_block)->words + first;
-        };
         PageBits<Count> found{lead.words + first};
         const Column* const* column = columns_;
-        for (; column != required_end_; ++column) found.keep(words_of(**column));
+        for (; column != required_end_; ++column) found.keep((*column)->words(number) + first);
         if (!hides_) return found;
-        for (; column != excluded_end_; ++column) found.drop(words_of(**column));
+        for (; column != excluded_end_; ++column) found.drop((*column)->words(number) + first);
         if (needs_live_) found.keep(pages_[number]->live + first);
-        if (hides_prefabs_) found.drop(pages_[number]->in_prefab + first);
+        hiding_.drop(found, *pages_[number], number, first);
         return found;
     }
 
     Page* const* pages_;
+    Hiding hiding_;
     const Column* const* required_end_;
     const Column* const* excluded_end_;
-    // Whether a slot can have every required bit and yet not match; and two of the reasons.
+    // Whether a slot can have every required bit and yet not match; and one of the reasons.
     bool hides_;
     bool needs_live_;
-    bool hides_prefabs_;
-    // The required ones, and then the excluded ones, with room for Prefab and Disabled.
-    const Column* columns_[most_terms + 2];
+    // The required ones, and then the excluded ones.
+    const Column* columns_[most_terms];
 };
 
 }  // namespace
@@ -105,30 +96,35 @@ const Segment* Cursor::find_segments() {
         pass.lead_ == Pass::Lead::column && !spec.flags.refines && !pass.records_writes_ &&
         spec.terms().size() <= PageMatcher::most_terms &&
         (!spec.flags.has_parent_term || pass.defers_parents_ || pass.parents_hold()) &&
-        (pass.order_ == nullptr || pass.order_->entries.empty());
+        (pass.order_ == nullptr || pass.order_->is_slot_order());
     if (!plain || wary_ || pass.storage.birth_clock != pass.clock_) return next_as_segments();
 
     const Column& lead = *pass.lead_term_->bits;
     const Directory::View blocks = lead.view();
     const std::uint32_t end =
-        std::min(end_page_, blocks.first_page + static_cast<std::uint32_t>(blocks.size));
+        std::min({end_page_, blocks.first_page + static_cast<std::uint32_t>(blocks.size),
+                  static_cast<std::uint32_t>(lead.pages.size() * 64)});
     const PageMatcher matcher{spec, *pass.lead_term_};
-    std::uint32_t number = page_of(position_);
-    std::uint32_t offset = offset_of(position_);
+    std::uint32_t number = end;
     Segment* out = segments_;
     const Segment* const limit = segments_ + most_segments - page_words;
-    for (std::uint32_t left = reach_; number < end; ++number, offset = 0) {
-        const Block* block = blocks.block(number);
-        if (block == nullptr) {
-            number = std::min(end, next_bit(lead.pages.data(), lead.pages.size(), number)) - 1;
-            continue;
+    // The lead's pages are the list to walk: a rare one has few.
+    const auto cut_pages = [&, from = page_of(position_)] {
+        std::uint32_t left = reach_;
+        Word wanted = bits_from(from);
+        for (std::uint32_t w = from / 64; w * 64 < end; ++w, wanted = all_bits) {
+            for (const std::uint32_t bit : SetBits{lead.pages[w] & wanted}) {
+                const std::uint32_t at = w * 64 + bit;
+                if (at >= end) return;
+                out = matcher.cut(*blocks.known_block(at), at,
+                                  at == from ? offset_of(position_) : 0, out);
+                if (out == segments_ || (--left != 0 && out <= limit)) continue;
+                number = at + 1;
+                return;
+            }
         }
-        out = matcher.cut(*block, number, offset, out);
-        if (out != segments_ && (--left == 0 || out > limit)) {
-            ++number;
-            break;
-        }
-    }
+    };
+    if (page_of(position_) < end) cut_pages();
     *out = no_segment;
     position_ = number * page_slots;
     reach_ = std::min(reach_ * 2, longest_reach);

@@ -59,8 +59,9 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
       version_(storage.version),
       whole_pages_((purpose & Purpose::whole_pages) != 0) {
     const bool visits = (purpose & Purpose::visit) != 0;
+    if (visits) storage.fix_newborn();
     if (visits && spec.flags.parents_first && (purpose & Purpose::any_order) == 0)
-        order_ = &acquire_order(matcher_of(storage));
+        order_ = &acquire_order(spec);
     if (visits && spec.flags.filtered) {
         for (const Term& term : spec.terms()) {
             if (term.reader == nullptr || term.reader->passing) continue;

@@ -1,5 +1,7 @@
 #include "query/reader.hpp"
 
+#include <weft/detail/query/lookups.hpp>
+
 #include "query/matcher.hpp"
 
 namespace weft::detail {
@@ -10,17 +12,14 @@ Reader::Reader(Matcher& world, const Term& term, std::string_view reader_name)
       test(term.test),
       target(term.key.target),
       serial(++world.serial),
-      pending(world),
-      taken(world),
+      pending(world, test == Test::removed),
+      taken(world, test == Test::removed),
       name(world.heap) {
     name.assign(reader_name.data(), reader_name.size());
     Vector<Reader*>& listed = column->open_observers().readers;
     listed.reserve(listed.size() + 1);
     matcher.readers.reserve(matcher.readers.size() + 1);
-    if (test == Test::removed) {
-        matcher.removal_readers.push_back(this);
-        ++matcher.life_hooks;
-    }
+    if (test == Test::removed) matcher.removal_readers.push_back(this);
     listed.push_reserved(this);
     matcher.readers.push_reserved(this);
     column->refresh_hooks();
@@ -35,10 +34,7 @@ Reader::Reader(Matcher& world, const Term& term, std::string_view reader_name)
 }
 
 Reader::~Reader() {
-    if (test == Test::removed) {
-        matcher.removal_readers.remove(this);
-        --matcher.life_hooks;
-    }
+    if (test == Test::removed) matcher.removal_readers.remove(this);
     matcher.readers.remove(this);
     column->observers->readers.remove(this);
     column->refresh_hooks();
@@ -93,6 +89,16 @@ void record_event(Column& column, Event event, std::uint32_t page, std::uint32_t
                                 : reader->test == Test::changed && !reader->passing;
         if (wanted && reader->hears(target)) reader->pending.set_word(page, w, bits);
     }
+}
+
+void note_write(Storage& storage, Entity entity, const Key& given) {
+    const Key key = resolve(storage, given);
+    record_event(*key.column, Event::change, storage.entities.find(entity), key.target);
+}
+
+void note_write(const Block& block, std::size_t offset) {
+    record_event(*block.column, Event::change, block.page, static_cast<std::uint32_t>(offset / 64),
+                 bit_of(offset), {});
 }
 
 }  // namespace weft::detail

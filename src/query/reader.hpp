@@ -46,14 +46,22 @@ private:
     void replace_parked() noexcept;
 };
 
-/// Tells a column's readers and the history ring about some slots of one word. `target` is null
-/// unless the event is about a pair.
+/// The record step of every change: tells a column's change filters and the history rings about
+/// some slots of one word. `target` is null unless the event is about a pair.
 void record_event(Column& column, Event event, std::uint32_t page, std::uint32_t w, Word bits,
                   Entity target);
 
 inline void record_event(Column& column, Event event, Slot slot, Entity target = {}) {
     if ((column.hooks & Hook::written) == 0) return;
     record_event(column, event, page_of(slot), offset_of(slot) / 64, bit_of(slot), target);
+}
+
+/// The same, for a block in hand. Not for parallel writers.
+WEFT_INLINE void record_event(Block& block, Event event, std::uint32_t w, Word bits) {
+    Column& column = *block.column;
+    if ((column.hooks & Hook::filtered) != 0)
+        return record_event(column, event, block.page, w, bits, {});
+    column.touch(block, column.storage->slot_table.stamp);
 }
 
 }  // namespace weft::detail

@@ -24,6 +24,7 @@ public:
     WEFT_INLINE void add_word(std::uint32_t w, Word bits) {
         if (bits == 0) return;
         const std::uint32_t begin = w * 64 + lowest_bit(bits);
+        if ((bits & (bits - 1)) == 0 && begin != run_end_) return add(w * 64, begin + 1, bits);
         const std::uint32_t end = w * 64 + highest_bit(bits) + 1;
         const bool unbroken = ((bits + (bits & (0 - bits))) & bits) == 0;
         if (unbroken && (begin == run_end_ || end - begin >= shortest_run)) {

@@ -93,23 +93,16 @@ void query_each_raw(const QuerySpec& spec, RawVisitor visit, void* context) {
     void** const values = many.empty() ? few : many.data();
 
     Pass pass{spec, Purpose::visit | Purpose::write};
-    Cursor cursor{pass};
-    const auto visit_batch = [&] {
-        const Version seen = storage.version;
-        for (const std::uint32_t w : SetBits{cursor.words}) {
-            for (const std::uint32_t bit : SetBits{cursor.mask[w]}) {
-                const std::uint32_t offset = w * 64 + bit;
-                void** value = values;
-                for (const Term& term : spec.terms()) {
-                    if (term.access == Access::none) continue;
-                    *value++ = term_value(storage, term, cursor.page->number * page_slots + offset);
-                }
-                visit(context, cursor.page->handles[offset], {values, count});
-                if (storage.version != seen) return cursor.stop_after(offset);
-            }
+    for (EntityCursor matches{pass}; matches.next();) {
+        const Page& page = *matches.cursor.page;
+        const auto offset = static_cast<std::uint32_t>(matches.offset());
+        void** value = values;
+        for (const Term& term : spec.terms()) {
+            if (term.access != Access::none)
+                *value++ = term_value(storage, term, page.number * page_slots + offset);
         }
-    };
-    while (cursor.next()) visit_batch();
+        visit(context, page.handles[offset], {values, count});
+    }
 }
 
 }  // namespace weft::detail

@@ -28,9 +28,11 @@ void EdgePool::reserve(std::size_t more, bool valued) {
     while (chunks.size() * chunk_size < count + more) {
         chunks.reserve(chunks.size() + 1);
         values.reserve(chunks.size() + 1);
+        chunk_stamps.reserve(chunks.size() + 1);
         chunks.push_reserved(
             static_cast<Edge*>(heap.allocate(sizeof(Edge) * chunk_size, sizeof(Edge))));
         values.push_reserved(nullptr);
+        chunk_stamps.push_reserved(all_bits);
     }
     for (std::size_t chunk = 0; valued && chunk < chunks.size(); ++chunk) open_values(chunk);
 }

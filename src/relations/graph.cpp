@@ -29,10 +29,10 @@ EdgeId* add_head(Column& index, Slot slot) {
 WEFT_INLINE bool attach(Graph& graph, Column& index, Side::Value side, EdgeId id, Edge& edge) {
     const Slot slot = edge.ends[side];
     if (const EdgeId* head = head_in(index, slot)) {
-        Edge& first = graph.edges[*head];
+        Edge& first = graph.change_edge(*head);
         edge.next[side] = *head;
         edge.previous[side] = first.previous[side];
-        graph.edges[first.previous[side]].next[side] = id;
+        graph.change_edge(first.previous[side]).next[side] = id;
         first.previous[side] = id;
         return false;
     }
@@ -48,18 +48,22 @@ WEFT_INLINE void detach(Graph& graph, Column& index, Side::Value side, EdgeId id
         if (index.is_sparse()) index.pool.give_back(index.value(slot));
         return index.erase(slot);
     }
-    graph.edges[edge.next[side]].previous[side] = edge.previous[side];
-    graph.edges[edge.previous[side]].next[side] = edge.next[side];
+    graph.change_edge(edge.next[side]).previous[side] = edge.previous[side];
+    graph.change_edge(edge.previous[side]).next[side] = edge.next[side];
     EdgeId& head = *head_in(index, slot);
     if (head != id) return;
     head = edge.next[side];
     if ((index.hooks & Hook::stamped) != 0) index.touch(page_of(slot));
 }
 
-void note_change(Graph& graph, const Column& relation) {
+// `backward` says whether some source may now lie in an earlier slot than its target.
+void note_change(Graph& graph, const Column& relation, bool backward) {
     graph.changed();
-    graph.edges.stamp = graph.slot_table.stamp;
-    if (&relation == graph.registry.child_of) ++graph.tree_version;
+    // The stamp of `outgoing` as a whole stands for all of the relation's links.
+    graph.edges.stamp = relation.outgoing->stamp = graph.slot_table.stamp;
+    if (&relation != graph.registry.child_of) return;
+    ++graph.tree_version;
+    if (backward) graph.backward_version = graph.tree_version;
 }
 
 }  // namespace
@@ -106,7 +110,7 @@ void prepare_replacement(Graph& graph, Column& relation, EdgeId old, Slot target
 EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* value) {
     prepare_link(graph, relation, source, target, value != nullptr);
     const EdgeId id = graph.edges.take(value);
-    Edge& edge = graph.edges[id];
+    Edge& edge = graph.change_edge(id);
     edge.ends[Side::source] = source;
     edge.ends[Side::target] = target;
     edge.serial = ++graph.edges.serial;
@@ -116,12 +120,12 @@ EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* valu
         relation.later_edges.put(pair_key(source, target), id);
     }
     attach(graph, *relation.incoming, Side::target, id, edge);
-    note_change(graph, relation);
+    note_change(graph, relation, target > source);
     return id;
 }
 
 void unlink(Graph& graph, Column& relation, EdgeId id) noexcept {
-    const Edge& edge = graph.edges[id];
+    const Edge& edge = graph.change_edge(id);
     if (edge.next[Side::source] != id) {
         // The hash loses this edge, or else the one that becomes first in its place.
         Outgoing& first = *outgoing_of(relation, edge.source());
@@ -133,28 +137,30 @@ void unlink(Graph& graph, Column& relation, EdgeId id) noexcept {
     detach(graph, *relation.outgoing, Side::source, id, edge);
     detach(graph, *relation.incoming, Side::target, id, edge);
     graph.edges.give_back(id);
-    note_change(graph, relation);
+    note_change(graph, relation, false);
 }
 
 void retarget(Graph& graph, Column& relation, Outgoing& pair, Slot target) {
     Column& incoming = *relation.incoming;
     prepare_index(incoming, target);
-    Edge& edge = graph.edges[pair.first];
+    Edge& edge = graph.change_edge(pair.first);
     detach(graph, incoming, Side::target, pair.first, edge);
     edge.ends[Side::target] = pair.target = target;
     edge.serial = ++graph.edges.serial;
     attach(graph, incoming, Side::target, pair.first, edge);
     if ((incoming.hooks & Hook::stamped) != 0) relation.outgoing->touch(page_of(edge.source()));
-    note_change(graph, relation);
+    note_change(graph, relation, target > edge.source());
 }
 
 void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept {
     Column& relation = *index.owner;
     const Side::Value side = index.role == Role::outgoing ? Side::source : Side::target;
+    bool backward = false;
     for_each_edge(graph, relation, side, to, [&](EdgeId id) {
-        Edge& edge = graph.edges[id];
+        Edge& edge = graph.change_edge(id);
         const std::uint64_t old_key = pair_key(edge.source(), edge.target());
         edge.ends[side] = to;
+        backward |= edge.target() > edge.source();
         if (relation.later_edges.find(old_key) != nullptr) {
             relation.later_edges.erase(old_key);
             relation.later_edges.put(pair_key(edge.source(), edge.target()), id);
@@ -165,7 +171,7 @@ void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept {
             relation.outgoing->touch(page_of(source));
         }
     });
-    note_change(graph, relation);
+    note_change(graph, relation, backward);
 }
 
 }  // namespace weft::detail

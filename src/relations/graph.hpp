@@ -27,7 +27,7 @@ struct Edge {
 struct EdgePool : Pinned {
     static constexpr std::uint32_t chunk_size = 512;
 
-    explicit EdgePool(Heap& heap) : chunks(heap), values(heap) {}
+    explicit EdgePool(Heap& heap) : chunks(heap), values(heap), chunk_stamps(heap) {}
     ~EdgePool();
 
     Edge& operator[](EdgeId edge) const { return chunks[edge / chunk_size][edge % chunk_size]; }
@@ -52,6 +52,8 @@ struct EdgePool : Pinned {
     Vector<Edge*> chunks;
     /// Beside `chunks`; null until an edge of that chunk has a value.
     Vector<void**> values;
+    /// Beside `chunks`: SlotTable::stamp at the last change to one of its edges.
+    Vector<std::uint64_t> chunk_stamps;
     /// Linked through `next[0]`.
     EdgeId free = none;
     /// No edge from here on has ever been taken.
@@ -67,9 +69,17 @@ struct Graph : Storage {
     Graph(const WorldOptions& world_options, bool throws)
         : Storage(world_options, throws), edges(heap) {}
 
+    /// An edge, for writing.
+    WEFT_INLINE Edge& change_edge(EdgeId edge) {
+        edges.chunk_stamps[edge / EdgePool::chunk_size] = slot_table.stamp;
+        return edges[edge];
+    }
+
     EdgePool edges;
     /// Advances whenever an order of parents before children may have gone stale.
     std::uint64_t tree_version = 1;
+    /// What that was when a parent may last have come to lie in a later slot than its child.
+    std::uint64_t backward_version = 1;
 };
 
 inline const Graph& graph_of(const Storage& storage) { return static_cast<const Graph&>(storage); }

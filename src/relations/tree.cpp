@@ -28,8 +28,7 @@ bool would_cycle(const Graph& graph, Slot child, Slot parent) {
 
 bool belongs_in_prefab(const Graph& graph, Slot slot) {
     const Slot parent = parent_of(graph, slot);
-    return parent != none && (graph.registry.prefab->has(parent) ||
-                              test_bit(graph.page(parent).in_prefab, offset_of(parent)));
+    return parent != none && (graph.registry.prefab->has(parent) || is_in_prefab(graph, parent));
 }
 
 }  // namespace weft::detail

@@ -19,6 +19,9 @@ Slot next_in_subtree(const Graph& graph, Slot root, Slot slot, bool descend = tr
 /// size of the child's subtree.
 bool would_cycle(const Graph& graph, Slot child, Slot parent);
 
+inline bool is_in_prefab(const Graph& graph, Slot slot) {
+    return test_bit(graph.page(slot).in_prefab, offset_of(slot));
+}
 /// Whether the slot's parent is a prefab or lies below one.
 bool belongs_in_prefab(const Graph& graph, Slot slot);
 

@@ -18,7 +18,7 @@ void save_page(Recorder& out, const Page& page, const Piece* old) {
     out.copy_later(saved.live, page.live, sizeof page.live);
     out.copy_later(saved.taken, page.taken, sizeof page.taken);
     out.copy_later(saved.in_prefab, page.in_prefab, sizeof page.in_prefab);
-    out.copy_later(saved.handles, page.handles, sizeof page.handles);
+    out.copy_later(saved.handles, page.handles, page.capacity * sizeof(Entity));
 }
 
 void save_pages(Recorder& out) {
@@ -39,7 +39,7 @@ void save_pages(Recorder& out) {
     for (std::uint32_t number = 0; number < frame.page_groups.size(); ++number) {
         if (frame.page_groups[number] != slot_table.shared().number) continue;
         out.add_bytes(old_members.find(number), slot_table.pages[number]->members,
-                      sizeof(std::uint32_t) * page_slots, number);
+                      sizeof(std::uint32_t) * slot_table.pages[number]->capacity, number);
     }
     frame.members = range_from(frame.pieces, first);
 }
@@ -66,7 +66,12 @@ void save_edges(Recorder& out) {
         PieceFinder before{old};
         for (std::uint32_t i = 0; std::size_t{i} * EdgePool::chunk_size < pool.used; ++i) {
             const auto count = std::min(pool.used - i * EdgePool::chunk_size, EdgePool::chunk_size);
-            out.add_bytes(before.find(i), pool.chunks[i], count * sizeof(Edge), i);
+            const Piece* piece = before.find(i);
+            if (piece != nullptr && out.baseline.covers(pool.chunk_stamps[i])) {
+                out.share(*piece);
+            } else {
+                out.add_bytes(piece, pool.chunks[i], count * sizeof(Edge), i);
+            }
         }
     }
     out.frame.edges = {range_from(out.frame.pieces, first), pool.free, pool.used, pool.count,
@@ -93,7 +98,7 @@ Range save_holders(Recorder& out, const Column& column, Range old) {
 
 Range save_pair_values(Recorder& out, Column& relation, Range old) {
     const State& state = out.state;
-    if (out.baseline.covers(state.edges.stamp) && out.baseline.covers(relation) &&
+    if (out.baseline.covers(*relation.outgoing) && out.baseline.covers(relation) &&
         out.previous->transient_count == out.frame.transient_count &&
         out.previous->left_out_pairs.empty()) {
         return out.share(out.earlier(old));
@@ -132,8 +137,9 @@ void save_column(Recorder& out, Column& column) {
         saved.outgoing = save_holders(out, *column.outgoing, old.outgoing);
         saved.incoming = save_holders(out, *column.incoming, old.incoming);
         saved.pair_values = save_pair_values(out, column, old.pair_values);
-        saved.later_edges = out.add_map(old.later_edges, column.later_edges,
-                                        out.baseline.covers(out.state.edges.stamp));
+        saved.later_edges = out.add_map(
+            old.later_edges, column.later_edges,
+            out.baseline.covers(*column.outgoing) || out.baseline.covers(out.state.edges.stamp));
     }
     out.frame.column_at.put(column.id.bits(), out.frame.columns.size());
     out.frame.columns.push_back(saved);
@@ -206,6 +212,7 @@ void capture_frame(const State& state, Archive& archive, const char* operation, 
     save_entities(out);
     save_pages(out);
     save_groups(state.slot_table, out.frame);
+    out.frame.newborn = atomic_read(state.newborn.fixed) == 0 ? state.newborn.entity : Entity{};
     save_edges(out);
     save_readers(state, out.frame);
     out.finish();

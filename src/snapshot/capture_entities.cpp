@@ -40,7 +40,7 @@ private:
     void compare(const Page& page, const Piece* old) {
         const auto* saved =
             old != nullptr ? reinterpret_cast<const SavedPage*>(old->chunk->data()) : nullptr;
-        for (std::uint32_t offset = 0; offset < page_slots; ++offset) {
+        for (std::uint32_t offset = 0; offset < page.capacity; ++offset) {
             const Entity then = saved != nullptr ? saved->handles[offset] : Entity{};
             const Entity now = page.handles[offset];
             if (then == now) continue;

@@ -172,6 +172,8 @@ struct Frame : Pinned {
     Range members;
     Vector<SavedGroup> groups;
     std::uint32_t owning_groups = 0;
+    /// Null unless it can still move.
+    Entity newborn;
     Vector<SavedColumn> columns;
     /// From id to position in `columns`.
     HashMap column_at;

@@ -71,7 +71,7 @@ std::uint64_t Restoration::commit() noexcept {
     commit_resources();
     state_.timeline.swap(plan_.timeline);
     state_.changed();
-    ++state_.tree_version;
+    if (!same_links_ || has_transient_pairs_) state_.backward_version = ++state_.tree_version;
     commit_readers();
     return settled;
 }

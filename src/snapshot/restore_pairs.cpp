@@ -49,12 +49,16 @@ void Restoration::commit_edges() noexcept {
     const SavedEdges& saved = frame_.edges;
     if (!same_links_) {
         for (const Piece& piece : frame_[saved.pieces]) {
-            std::memcpy(pool.chunks[piece.key], piece.chunk->data(), piece.chunk->count);
             if (void** values = pool.values[piece.key])
                 std::fill_n(values, EdgePool::chunk_size, nullptr);
+            if (baseline_.covers(pool.chunk_stamps[piece.key]) && baseline_.has(piece)) continue;
+            std::memcpy(pool.chunks[piece.key], piece.chunk->data(), piece.chunk->count);
+            pool.chunk_stamps[piece.key] = state_.slot_table.stamp;
         }
         for (std::size_t i = 0; i < plan_.bindings.size(); ++i) {
             const SavedColumn* column = plan_.bindings[i].saved;
+            if (Column* sources = state_.registry.columns[i]->outgoing)
+                sources->stamp = state_.slot_table.stamp;
             load_map(state_.registry.columns[i]->later_edges,
                      column != nullptr ? column->later_edges : SavedMap{});
         }

@@ -11,14 +11,14 @@ void load_page(Page& page, const SavedPage& saved) {
     std::memcpy(page.live, saved.live, sizeof page.live);
     std::memcpy(page.taken, saved.taken, sizeof page.taken);
     std::memcpy(page.in_prefab, saved.in_prefab, sizeof page.in_prefab);
-    std::memcpy(page.handles, saved.handles, sizeof page.handles);
+    std::memcpy(page.handles, saved.handles, page.capacity * sizeof(Entity));
     page.count = 0;
     for (const Word bits : page.taken) page.count += count_bits(bits);
 }
 
 void clear_page(Page& page) {
     for (Word* words : {page.live, page.taken, page.in_prefab}) std::fill_n(words, page_words, 0);
-    std::fill_n(page.handles, page_slots, Entity{});
+    std::fill_n(page.handles, page.capacity, Entity{});
     page.count = 0;
 }
 
@@ -104,12 +104,15 @@ void Restoration::commit_pages() noexcept {
         group->open.clear();
         group->owns_pages = group->kind != Group::Kind::data;
         group->shared_members = group->page_count = 0;
+        group->sorted_by = 0;
     }
     for (std::size_t i = 0; i < frame_.groups.size(); ++i) {
         plan_.groups[i]->owns_pages = frame_.groups[i].owns_pages;
         plan_.groups[i]->shared_members = frame_.groups[i].shared_members;
     }
     slot_table.owning_groups = frame_.owning_groups;
+    slot_table.forget_guesses();
+    state_.newborn = {state_.options.fixed_placement ? Entity{} : frame_.newborn};
 
     // From the last page down, which is the order of the lists.
     slot_table.free_pages.clear();
@@ -117,6 +120,7 @@ void Restoration::commit_pages() noexcept {
     for (std::size_t number = slot_table.pages.size(); number-- > 0;) {
         Page& page = *slot_table.pages[number];
         page.first_open = 0;
+        slot_table.mark_untidy(page);
         if (pieces.empty() || pieces.back().key != number) {
             slot_table.free_pages.push_reserved(&page);
             if (std::exchange(page.group, nullptr) == nullptr) continue;
@@ -131,7 +135,8 @@ void Restoration::commit_pages() noexcept {
         pieces = pieces.first(pieces.size() - 1);
         page.group = plan_.groups[frame_.page_groups[number]];
         ++page.group->page_count;
-        if (page.count != page_slots) page.group->open.push_reserved(&page);
+        page.group->untidy = true;
+        if (page.count != page.capacity) page.group->open.push_reserved(&page);
     }
 
     for (const Piece& piece : frame_[frame_.members]) {

@@ -9,8 +9,13 @@ namespace {
 
 void summarise(Block& block) {
     block.occupied = 0;
-    for (std::uint32_t w = 0; w < page_words; ++w)
-        block.occupied |= block.words[w] != 0 ? 1U << w : 0U;
+    for (std::uint32_t w = 0; w < page_words; ++w) {
+        if (block.words[w] != 0) block.occupied |= 1U << w;
+    }
+    for (const std::uint32_t w : SetBits{block.occupied}) {
+        if (block.flags == 0) return;
+        block.report_change(w, block.words[w]);
+    }
 }
 
 void load_plain_block(Block& block, const Chunk* chunk) {

@@ -10,8 +10,6 @@
 
 namespace weft::detail {
 
-const Block no_block;
-
 Column::Column(Storage& world, const TypeInfo& value_type, Layout value_layout, Role column_role,
                bool starts_rare)
     : Directory(world.heap),
@@ -114,37 +112,40 @@ void Column::cover(std::uint32_t page) {
 void Column::prepare_block(std::uint32_t page, std::size_t room) {
     if (block(page) != nullptr) return;
     cover(page);
-    if (spare == nullptr) add_slab(*this);
+    if (spare == nullptr && (page != 0 || !provide_short_block(*this))) add_slab(*this);
     Vector<Block*>& listed = storage->slot_table.pages[page]->blocks;
     listed.reserve(listed.size() + room);
 }
 
-Block& Column::open_block(std::uint32_t page) {
-    if (Block* found = block(page)) return *found;
+Block& Column::add_block(std::uint32_t page) {
     prepare_block(page, 1);
-    Block& opened = *std::exchange(spare, spare->next_spare);
-    Vector<Block*>& listed = storage->slot_table.pages[page]->blocks;
-    opened.page = page;
-    opened.position = static_cast<std::uint32_t>(listed.size());
+    Block& opened = page == 0 && std::exchange(short_block_free, false)
+                        ? *short_block
+                        : *std::exchange(spare, spare->next_spare);
+    Page& home = *storage->slot_table.pages[page];
+    home.list(opened);
+    storage->slot_table.mark_untidy(home);
     opened.stamp = storage->slot_table.stamp;
-    listed.push_reserved(&opened);
     directory[page - first_page] = &opened;
     set_bit(pages.data(), page);
     ++block_count;
     return opened;
 }
 
-void Column::close_block(Block& block) noexcept {
-    if (block.occupied != 0 || block.pins != 0) return;
-    Vector<Block*>& listed = storage->slot_table.pages[block.page]->blocks;
-    listed.back()->position = block.position;
-    listed[block.position] = listed.back();
-    listed.pop_back();
+void Column::remove_block(Block& block) noexcept {
     directory[block.page - first_page] = nullptr;
     clear_bit(pages.data(), block.page);
     --block_count;
-    block.page = none;
-    block.next_spare = std::exchange(spare, &block);
+    storage->slot_table.pages[block.page]->unlist(block);
+    recycle(block);
+}
+
+void Column::recycle(Block& block) noexcept {
+    if (&block == short_block) {
+        short_block_free = true;
+    } else {
+        block.next_spare = std::exchange(spare, &block);
+    }
 }
 
 Block& Column::borrow_block() {
@@ -155,13 +156,14 @@ Block& Column::borrow_block() {
 void Column::return_block(Block& block) noexcept {
     std::fill_n(block.words, page_words, 0);
     block.occupied = 0;
-    block.next_spare = std::exchange(spare, &block);
+    recycle(block);
 }
 
 Block& Column::exchange_block(std::uint32_t page, Block& fresh) noexcept {
     Block& old = *std::exchange(directory[page - first_page], &fresh);
     recent = &fresh;
-    fresh.page = page;
+    fresh.page = std::exchange(old.page, none);
+    fresh.flags = std::exchange(old.flags, 0);
     fresh.position = old.position;
     fresh.pins = std::exchange(old.pins, 0);
     storage->slot_table.pages[page]->blocks[old.position] = &fresh;
@@ -239,17 +241,24 @@ void Column::erase(Slot slot) noexcept {
 }
 
 void Column::move(Slot from, Slot to) noexcept {
-    if (is_paged()) {
-        relocate_in_blocks(*block(page_of(from)), offset_of(from), open_block(page_of(to)),
-                           offset_of(to));
-        insert(to);
-        erase(from);
-    } else {
+    if (rare || is_sparse()) {
         // Erasing first frees the node and the entry that the insertion needs.
         void* cell = value(from);
         erase(from);
-        insert(to, cell);
+        return insert(to, cell);
     }
+    Block& source = *block(page_of(from));
+    Block& destination = *block(page_of(to));
+    if (WEFT_LIKELY(type->trivial && layout == Layout::paged)) {
+        copy_value(values(destination) + offset_of(to) * type->size,
+                   values(source) + offset_of(from) * type->size, type->size);
+    } else {
+        relocate_in_blocks(source, offset_of(from), destination, offset_of(to));
+    }
+    destination.set(offset_of(to));
+    source.clear(offset_of(from));
+    touch(source, storage->slot_table.stamp);
+    touch(destination, storage->slot_table.stamp);
 }
 
 Observers& Column::open_observers() {

@@ -5,6 +5,7 @@
 namespace weft::detail {
 namespace {
 
+// Indexes below this always have their records in `dense`.
 constexpr std::size_t least_dense = 1024;
 
 }  // namespace
@@ -16,18 +17,9 @@ EntityTable::EntityTable(Heap& heap, std::uint32_t last_generation)
       far_records(heap),
       ceilings(heap) {}
 
-Record EntityTable::record(std::uint32_t index) const {
-    if (index < dense.size()) return dense[index];
+Record EntityTable::far_record(std::uint32_t index) const {
     const std::uint64_t* bits = far_records.find(index);
     return bits ? Record::unpack(*bits) : Record{};
-}
-
-void EntityTable::write(std::uint32_t index, Record value) noexcept {
-    if (index < dense.size()) {
-        dense[index] = value;
-    } else {
-        far_records.put(index, value.pack());
-    }
 }
 
 Slot EntityTable::locate_far(Entity entity) const {
@@ -45,7 +37,7 @@ void EntityTable::grow_spare(std::size_t size) {
 }
 
 void EntityTable::grow_dense(std::size_t size) {
-    size = std::min<std::size_t>(std::max({size, dense.size() * 2, least_dense}),
+    size = std::min<std::size_t>(std::max({size, dense.size() * 2, std::size_t{first_page_slots}}),
                                  first_component_index);
     grow_spare(size + far_records.size());
     const std::size_t before = dense.size();

@@ -42,9 +42,15 @@ Registry::Registry(Storage& world)
       resources(world.heap),
       storage_(world),
       by_id_(world.heap),
+      plain_(world.heap),
       by_name_(world.heap),
       defined_(world.heap) {
     Finally undo{[this] { release(); }};
+    // Sized for a small world in one step.
+    columns.reserve(16);
+    plain_.reserve(8);
+    by_id_.reserve(12);
+    by_name_.reserve(24);
     marker = world.heap.make<Column>(world, no_value, Layout::paged, Role::marker, false);
     IdBlock builtins{first_component_index, first_plain_index};
     child_of = &declare(type_info<ChildOf>, &builtins);
@@ -126,9 +132,11 @@ Column& Registry::add(const TypeInfo& type, Role role, IdBlock* ids) {
     columns.reserve(columns.size() + 1);
     by_id_.reserve(by_id_.size() + 1);
     by_name_.reserve(by_name_.size() + 2);
+    plain_.reserve(plain_.size() + 1);
     const Layout layout = type.size == 0 ? Layout::paged : type.layout;
     auto* column =
         storage_.heap.make<Column>(storage_, type, layout, role, layout == Layout::sparse);
+    if (ids->next == first_plain_index + plain_.size()) plain_.push_reserved(column);
     list(*column, Entity{ids->next++, 1});
     by_name_.put_by_hash(hash_text(type.name), column);
     if (type.label() != type.name) by_name_.put_by_hash(hash_text(type.label()), column);

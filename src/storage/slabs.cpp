@@ -15,6 +15,17 @@ std::size_t block_stride(const Column& column) {
     return column.values_start + (column.is_paged() ? column.type->size * page_slots : 0);
 }
 
+std::size_t short_block_bytes(const Column& column) {
+    return column.values_start + column.type->size * first_page_slots;
+}
+
+void free_short_block(Column& column) noexcept {
+    column.storage->heap.deallocate(std::exchange(column.short_block, nullptr),
+                                    short_block_bytes(column),
+                                    block_alignment(column.type->alignment));
+    column.short_block_free = false;
+}
+
 // Packing has to move values as bytes. The library's own indexes are kept small instead of fast.
 bool shares_slabs(const Column& column) { return column.type->trivial && column.is_id(); }
 
@@ -71,7 +82,19 @@ std::size_t add_slab(Column& column, std::size_t wanted) {
     return count;
 }
 
+bool provide_short_block(Column& column) {
+    // Under the `fields` layout each lane has its place in a whole page.
+    if (column.short_block == nullptr && column.layout == Layout::paged) {
+        column.short_block = ::new (column.storage->heap.allocate(
+            short_block_bytes(column), block_alignment(column.type->alignment))) Block;
+        column.short_block->column = &column;
+        column.short_block_free = true;
+    }
+    return column.short_block_free;
+}
+
 void pack_slabs(Column& column, std::span<const std::uint32_t> order) noexcept {
+    if (column.short_block_free) free_short_block(column);
     Block* oldest = nullptr;
     while (column.slabs != nullptr) {
         Block* slab = std::exchange(column.slabs, column.slabs->older_slab);
@@ -103,6 +126,7 @@ void pack_slabs(Column& column, std::span<const std::uint32_t> order) noexcept {
 }
 
 void free_slabs(Column& column) noexcept {
+    free_short_block(column);
     while (column.slabs != nullptr)
         free_slab(column, *std::exchange(column.slabs, column.slabs->older_slab));
 }
@@ -111,7 +135,8 @@ std::size_t slab_bytes(const Column& column) {
     std::size_t blocks = 0;
     for (const Block* slab = column.slabs; slab != nullptr; slab = slab->older_slab)
         blocks += slab->slab_size;
-    return blocks * block_stride(column);
+    return blocks * block_stride(column) +
+           (column.short_block != nullptr ? short_block_bytes(column) : 0);
 }
 
 }  // namespace weft::detail

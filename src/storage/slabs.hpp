@@ -13,8 +13,12 @@ namespace weft::detail {
 /// Adds a slab's blocks to the column's spare ones, and returns their number, which may be more or
 /// fewer than `wanted`.
 std::size_t add_slab(Column& column, std::size_t wanted = 1);
-/// Lays the blocks out in `order`, which lists each of the column's pages, and frees the slabs that
-/// are then unused. Values move, so no block may be pinned or borrowed.
+/// Makes Column::short_block if the column has none and its layout allows. Returns whether that
+/// block is free.
+bool provide_short_block(Column& column);
+
+/// Lays the blocks out in `order`, which lists each page whose block is in a slab, and frees those
+/// that are then unused. Values move, so no block may be pinned or borrowed.
 void pack_slabs(Column& column, std::span<const std::uint32_t> order) noexcept;
 /// Frees every block. The values must have been destroyed.
 void free_slabs(Column& column) noexcept;

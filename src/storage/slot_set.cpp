@@ -2,21 +2,46 @@
 
 #include <algorithm>
 
-#include "base/atomic.hpp"
-
 namespace weft::detail {
 
-SlotSet::SlotSet(Storage& storage) : storage_(storage), words_(storage.heap), pages_(storage.heap) {
-    cover(storage.slot_table.pages.size());
-    storage.marks.push_back(this);
+SlotSet::SlotSet(Storage& storage, bool remembered)
+    : storage_(storage),
+      memory_(storage.heap),
+      position_(static_cast<std::uint32_t>(storage.slot_sets.size())),
+      remembered_(remembered) {
+    cover(storage.slot_table.covered_pages);
+    storage.slot_sets.push_back(this);
 }
 
-SlotSet::~SlotSet() { storage_.marks.remove(this); }
+SlotSet::~SlotSet() {
+    Vector<SlotSet*>& listed = storage_.slot_sets;
+    listed.back()->position_ = position_;
+    listed[position_] = listed.back();
+    listed.pop_back();
+}
 
 void SlotSet::cover(std::size_t pages) {
-    if (words_.size() >= pages * page_words) return;
-    pages_.resize((pages + 63) / 64);
-    words_.resize(pages * page_words);
+    const auto summary_words = static_cast<std::uint32_t>((pages + 63) / 64);
+    if (memory_.size() >= summary_words + pages * page_words) return;
+    Vector<Word> larger{storage_.heap};
+    larger.resize_for_overwrite(summary_words + pages * page_words);
+    std::fill(std::copy_n(memory_.data(), summary_words_, larger.data()),
+              larger.data() + summary_words, 0);
+    for (auto page = next_page(0); page != none; page = next_page(page + 1))
+        std::copy_n(room(page), page_words,
+                    &larger[summary_words + std::size_t{page} * page_words]);
+    memory_.swap(larger);
+    summary_words_ = summary_words;
+}
+
+void SlotSet::start_page(std::uint32_t page) {
+    std::fill_n(room(page), page_words, 0);
+    if (atomic_read(storage_.busy) >= Storage::lock_unit) {
+        atomic_or(memory_[page / 64], bit_of(page));
+    } else {
+        // Other threads write only while the structure is locked.
+        set_bit(memory_.data(), page);
+    }
 }
 
 Slot SlotSet::next(Slot slot) const {
@@ -38,23 +63,11 @@ std::size_t SlotSet::count() const {
 
 std::size_t SlotSet::page_count() const {
     std::size_t total = 0;
-    for (const Word bits : pages_) total += count_bits(bits);
+    for (std::uint32_t i = 0; i < summary_words_; ++i) total += count_bits(memory_[i]);
     return total;
 }
 
-void SlotSet::set_word(std::uint32_t page, std::uint32_t w, Word bits) {
-    if (bits == 0) return;
-    words_[std::size_t{page} * page_words + w] |= bits;
-    atomic_set_bits(pages_[page / 64], bit_of(page));
-}
-
-void SlotSet::clear() {
-    for (std::size_t i = 0; i < pages_.size(); ++i) {
-        for (const std::uint32_t bit : SetBits{std::exchange(pages_[i], 0)}) {
-            std::fill_n(words_.data() + (i * 64 + bit) * page_words, page_words, 0);
-        }
-    }
-}
+void SlotSet::clear() { std::fill_n(memory_.data(), summary_words_, 0); }
 
 void SlotSet::merge(const SlotSet& other) {
     for (auto page = other.next_page(0); page != none; page = other.next_page(page + 1)) {
@@ -69,8 +82,8 @@ void SlotSet::merge(const Column& column) {
 }
 
 void SlotSet::swap(SlotSet& other) noexcept {
-    words_.swap(other.words_);
-    pages_.swap(other.pages_);
+    memory_.swap(other.memory_);
+    std::swap(summary_words_, other.summary_words_);
 }
 
 void SlotSet::move(Slot from, Slot to) {

@@ -2,23 +2,30 @@
 
 #include <weft/detail/storage/storage.hpp>
 
+#include "base/atomic.hpp"
+
 namespace weft::detail {
 
-/// A bit for every slot of a world. It grows when the world does, so setting one never allocates.
+/// A bit for every slot of a world. It gets room when the world grows, so setting a bit never
+/// allocates, and it writes to a page's room only when that gets its first bit.
 ///
 /// Threads may set bits at once as long as they keep to different pages.
 class SlotSet : Pinned {
 public:
-    explicit SlotSet(Storage& storage);
+    /// A set that is `remembered` must hear when one of its entities dies, whatever that holds by
+    /// then. It puts its slots in Page::remembered.
+    explicit SlotSet(Storage& storage, bool remembered = false);
     ~SlotSet();
 
-    [[nodiscard]] bool has(Slot slot) const { return test_bit(words_.data(), slot); }
+    [[nodiscard]] bool has(Slot slot) const {
+        return test_bit(words(page_of(slot)), offset_of(slot));
+    }
     [[nodiscard]] const Word* words(std::uint32_t page) const {
-        return words_.data() + std::size_t{page} * page_words;
+        return has_page(page) ? room(page) : no_block.words;
     }
     /// The first page from `page` on that may have a bit set, or `none`.
     [[nodiscard]] std::uint32_t next_page(std::uint32_t page) const {
-        return next_bit(pages_.data(), pages_.size(), page);
+        return next_bit(memory_.data(), summary_words_, page);
     }
     /// The first set bit from `slot` on, or `none`.
     [[nodiscard]] Slot next(Slot slot) const;
@@ -27,26 +34,46 @@ public:
     [[nodiscard]] std::size_t page_count() const;
 
     void set(Slot slot) { set_word(page_of(slot), offset_of(slot) / 64, bit_of(slot)); }
-    void set_word(std::uint32_t page, std::uint32_t w, Word bits);
-    void reset(Slot slot) { clear_bit(words_.data(), slot); }
-    void reset_word(std::uint32_t page, std::uint32_t w, Word bits) {
-        words_[std::size_t{page} * page_words + w] &= ~bits;
+    void set_word(std::uint32_t page, std::uint32_t w, Word bits) {
+        if (bits == 0) return;
+        if (!has_page(page)) start_page(page);
+        room(page)[w] |= bits;
+        if (remembered_) storage_.slot_table.pages[page]->remembered[w] |= bits;
     }
-    /// Takes time in proportion to the pages marked, as do the other whole-set calls.
+    void reset(Slot slot) { reset_word(page_of(slot), offset_of(slot) / 64, bit_of(slot)); }
+    void reset_word(std::uint32_t page, std::uint32_t w, Word bits) {
+        if (has_page(page)) room(page)[w] &= ~bits;
+    }
+
     void clear();
+    /// Takes time in proportion to the pages marked, as does count().
     void merge(const SlotSet& other);
     /// Sets the bits of a column's holders.
     void merge(const Column& column);
     void swap(SlotSet& other) noexcept;
 
-    /// For the world: grows to `pages`, and follows an entity that moves.
+    [[nodiscard]] bool is_remembered() const { return remembered_; }
+
+    /// For the world: makes room for `pages`, and follows an entity that moves.
     void cover(std::size_t pages);
     void move(Slot from, Slot to);
 
 private:
+    [[nodiscard]] bool has_page(std::uint32_t page) const {
+        return (atomic_read(memory_[page / 64]) & bit_of(page)) != 0;
+    }
+    [[nodiscard]] Word* room(std::uint32_t page) const {
+        return const_cast<Word*>(memory_.data()) + summary_words_ + std::size_t{page} * page_words;
+    }
+    void start_page(std::uint32_t page);
+
     Storage& storage_;
-    Vector<Word> words_;
-    Vector<Word> pages_;
+    /// A bit for each page, and then each page's words, which mean nothing without that bit.
+    Vector<Word> memory_;
+    std::uint32_t summary_words_ = 0;
+    /// Where the world lists it.
+    std::uint32_t position_;
+    bool remembered_;
 };
 
 }  // namespace weft::detail

@@ -9,6 +9,12 @@
 namespace weft::detail {
 namespace {
 
+std::uint64_t hash_of(std::span<Column*> columns) {
+    std::uint64_t hash = 0;
+    for (const Column* column : columns) hash = mix(hash + column->id.bits()) >> 1U;
+    return hash;
+}
+
 // In a list sorted lowest last.
 std::size_t position_in(const Vector<Page*>& list, const Page& page) {
     const auto* at = std::partition_point(
@@ -18,32 +24,28 @@ std::size_t position_in(const Vector<Page*>& list, const Page& page) {
 
 }  // namespace
 
-Page::~Page() {
-    Heap& heap = blocks.heap();
-    heap.deallocate(born, sizeof *born * page_slots, alignof(std::uint64_t));
-    heap.deallocate(rare_ids, sizeof *rare_ids * page_slots, alignof(std::uint32_t));
-    heap.deallocate(members, sizeof *members * page_slots, alignof(std::uint32_t));
-}
-
 SlotTable::SlotTable(Storage& world)
     : pages(world.heap),
       free_pages(world.heap),
+      untidy_pages(world.heap),
       groups(world.heap),
       groups_by_hash(world.heap),
       storage_(world) {
     Finally undo{[this] { release(); }};
+    groups.reserve(16);
+    groups_by_hash.reserve(12);
     for (const auto kind : {Group::Kind::shared, Group::Kind::components, Group::Kind::transit}) {
         add_group(kind, {}, {});
     }
-    bare_ = &data_group({});
-    bare_->owns_pages = true;
+    data_group({});
+    open_page(shared());
     undo.dismiss();
 }
 
 SlotTable::~SlotTable() { release(); }
 
 void SlotTable::release() noexcept {
-    for (Page* page : pages) storage_.heap.destroy(page);
+    for (Page* page : pages) Page::destroy(page);
     for (Group* group : groups) storage_.heap.destroy(group);
 }
 
@@ -62,19 +64,20 @@ Group& SlotTable::add_group(Group::Kind kind, std::span<Column*> columns, std::s
     return *group;
 }
 
-Group& SlotTable::data_group(std::span<Column*> columns) {
+Group* SlotTable::find_data_group(std::span<Column*> columns) const {
     std::sort(columns.begin(), columns.end(), [](auto* a, auto* b) { return a->id < b->id; });
-    std::uint64_t hash = 0;
-    for (const Column* column : columns) hash = mix(hash + column->id.bits()) >> 1U;
-    Group* group = groups_by_hash.find_by_hash<Group>(hash, [&](const Group& other) {
+    return groups_by_hash.find_by_hash<Group>(hash_of(columns), [&](const Group& other) {
         return other.kind == Group::Kind::data &&
                std::equal(columns.begin(), columns.end(), other.columns.begin(),
                           other.columns.end());
     });
-    if (group != nullptr) return *group;
-    group = &add_group(Group::Kind::data, columns, {});
-    groups_by_hash.put_by_hash(hash, group);
-    return *group;
+}
+
+Group& SlotTable::data_group(std::span<Column*> columns) {
+    if (Group* known = find_data_group(columns)) return *known;
+    Group& group = add_group(Group::Kind::data, columns, {});
+    groups_by_hash.put_by_hash(hash_of(columns), &group);
+    return group;
 }
 
 Group& SlotTable::pool(std::string_view name) {
@@ -89,11 +92,21 @@ Group& SlotTable::pool(std::string_view name) {
     return *group;
 }
 
-void SlotTable::expect(Group& group, std::size_t count) {
-    if (group.owns_pages || (count < threshold() && group.shared_members + count < threshold()))
-        return;
-    group.owns_pages = true;
+void SlotTable::grant_pages(Group& group) noexcept {
+    if (std::exchange(group.owns_pages, true)) return;
     ++owning_groups;
+    forget_guesses();
+    if (group.shared_members == 0) return;
+    // Those members are now out of place.
+    for (Page* page : pages) {
+        if (page->group == &shared()) mark_untidy(*page);
+    }
+}
+
+void SlotTable::forget_guesses() noexcept {
+    guess_version += std::uint64_t{1} << 32U;
+    empty_spawn_group = nullptr;
+    storage_.newborn.place = Newborn{}.place;
 }
 
 void SlotTable::add_page() {
@@ -104,29 +117,42 @@ void SlotTable::add_page() {
     }
     pages.reserve(count);
     free_pages.reserve(count);
-    for (SlotSet* marks : storage_.marks) marks->cover(count);
-    pages.push_reserved(
-        storage_.heap.make<Page>(storage_.heap, static_cast<std::uint32_t>(pages.size())));
+    untidy_pages.resize((count + 63) / 64);
+    if (count > covered_pages) {
+        // Room that no set has used yet is never touched, so large steps cost little.
+        const std::size_t wanted = covered_pages * (covered_pages < 256 ? 4 : 2);
+        for (SlotSet* set : storage_.slot_sets) set->cover(wanted);
+        covered_pages = wanted;
+    }
+    pages.push_reserved(Page::create(storage_.heap, static_cast<std::uint32_t>(pages.size())));
+    set_bit(untidy_pages.data(), pages.back()->number);
     free_pages.insert(0, pages.back());
 }
 
-Slot SlotTable::take(Group& group) {
-    const bool own = group.owns_pages || group.shared_members + 1 >= threshold();
+Page& SlotTable::open_page(Group& host) {
+    if (free_pages.empty()) add_page();
+    Page& page = *free_pages.back();
+    if (&host == &shared()) page.provide(page.members, 0U);
+    host.open.reserve(host.page_count + 1);
+    host.open.push_reserved(free_pages.pop_back());
+    ++host.page_count;
+    host.untidy = true;
+    page.group = &host;
+    return page;
+}
+
+Page& SlotTable::make_ready(Group& group) {
+    const bool own = group.owns_pages || earns_pages(group, 1);
     Group& host = own ? group : shared();
-    if (host.open.empty()) {
-        if (free_pages.empty()) add_page();
-        Page& page = *free_pages.back();
-        if (!own) page.provide(page.members, 0U);
-        host.open.reserve(host.page_count + 1);
-        host.open.push_reserved(free_pages.pop_back());
-        ++host.page_count;
-        page.group = &host;
-    }
-    expect(group, 1);
-    Page& page = *host.open.back();
-    const std::uint32_t offset = lowest_free(page);
-    occupy(page, group, offset / 64, bit_of(offset), 1);
-    return page.number * page_slots + offset;
+    Page& page = host.open.empty() ? open_page(host) : *host.open.back();
+    if (own) grant_pages(group);
+    return page;
+}
+
+void SlotTable::relabel(Page& page, std::uint32_t offset, Group& group) noexcept {
+    --groups[std::exchange(page.members[offset], group.number)]->shared_members;
+    ++group.shared_members;
+    touch(page);
 }
 
 void SlotTable::join_shared(Page& page, Group& group, std::uint32_t w, Word bits) noexcept {
@@ -144,8 +170,8 @@ void SlotTable::after_vacating(Page& page, std::uint32_t w, Word bits,
             --groups[page.members[w * 64 + bit]]->shared_members;
         }
     }
-    if (before == page_slots) host.open.insert(position_in(host.open, page), &page);
-    if (page.count != 0) return;
+    if (before == page.capacity) host.open.insert(position_in(host.open, page), &page);
+    if (page.count != 0 || page.number == 0) return;
     host.open.erase(position_in(host.open, page));
     --host.page_count;
     page.group = nullptr;

@@ -9,7 +9,7 @@ Storage::Storage(const WorldOptions& world_options, bool throws)
       options(world_options),
       types(heap),
       entities(heap, world_options.max_generation),
-      marks(heap),
+      slot_sets(heap),
       slot_table(*this),
       rare_ids(heap),
       registry(*this) {
@@ -21,6 +21,10 @@ Storage::Storage(const WorldOptions& world_options, bool throws)
 
 void Storage::fail(ErrorCode code, std::string message) const {
     detail::fail(heap.errors, code, std::move(message));
+}
+
+void Storage::fix_newborn() const noexcept {
+    if (atomic_read(newborn.fixed) == 0) atomic_write(newborn.fixed, 1U);
 }
 
 bool Storage::is_living_component(Entity id) const {

@@ -2,6 +2,8 @@
 
 // Makes, moves and destroys single values of any layout.
 
+#include <cstring>
+
 #include <weft/detail/storage/column.hpp>
 #include <weft/detail/storage/key.hpp>
 #include <weft/detail/storage/lanes.hpp>
@@ -11,6 +13,23 @@ namespace weft::detail {
 /// An error unless `source` can make a value of the type or, if `overwriting`, assign one.
 void require_usable(const Storage& storage, const TypeInfo& type, const Source& source,
                     bool overwriting);
+/// As memmove, without a call for the sizes that most components have.
+WEFT_INLINE void copy_value(void* to, const void* from, std::size_t size) {
+    // Two pieces, which may overlap, cover any size up to twice theirs.
+    const auto copy_ends = [&]<std::size_t Piece>(std::integral_constant<std::size_t, Piece>) {
+        std::byte head[Piece];
+        std::byte tail[Piece];
+        std::memcpy(head, from, Piece);
+        std::memcpy(tail, static_cast<const std::byte*>(from) + size - Piece, Piece);
+        std::memcpy(to, head, Piece);
+        std::memcpy(static_cast<std::byte*>(to) + size - Piece, tail, Piece);
+    };
+    if (size - 8 <= 8) return copy_ends(std::integral_constant<std::size_t, 8>{});
+    if (size - 4 < 4) return copy_ends(std::integral_constant<std::size_t, 4>{});
+    if (size - 16 <= 16) return copy_ends(std::integral_constant<std::size_t, 16>{});
+    if (size != 0) std::memmove(to, from, size);
+}
+
 void construct_from(const TypeInfo& type, void* to, const Source& source);
 void assign_from(const TypeInfo& type, void* to, const Source& source);
 

@@ -17,10 +17,7 @@ bool World::being_destroyed(Entity entity) const {
 }
 
 const void* World::get_raw(Entity entity, Id id) const {
-    const detail::Key key = detail::key_of(id);
-    const void* value = detail::find_raw(*storage_, "get_raw", entity, key);
-    if (value == nullptr) fail_missing(*storage_, "get_raw", entity, key);
-    return value;
+    return get_value(*storage_, "get_raw", entity, detail::key_of(id));
 }
 
 void* World::get_mut_raw(Entity entity, Id id) {

@@ -24,8 +24,8 @@ TEST_F(Placement, KeepsKindsThatAreSpawnedInTurnApart) {
         world.spawn(Position{}, Velocity{});
         world.spawn(Position{}, Health{});
     }
-    // The first 16 of a group share a page with other small groups.
-    EXPECT_LE(runs_of_movers(), 16U + 2);
+    // The first 64 entities share the first page.
+    EXPECT_LE(runs_of_movers(), 32U + 2);
 }
 
 TEST_F(Placement, IgnoresTagsAndTheOrderOfArguments) {

@@ -46,8 +46,8 @@ TEST_F(Reports, OfValidateShowEachKindOfDamage) {
         bits ^= mask;
     };
     flip(block.occupied, 1);
-    flip(block.words[0], 2);
-    flip(page.live[0], 2);
+    flip(block.words[0], 4);
+    flip(page.live[0], 4);
     flip(page.in_prefab[0], 1);
     flip(page.count, 2);
     flip(storage.entities.alive, 1);

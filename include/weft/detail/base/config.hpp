@@ -25,6 +25,26 @@
 #define WEFT_INLINE inline
 #endif
 
+// Without optimisation the inline paths are slower than a call into the compiled library. Builds
+// with a sanitizer take them all the same, so that they are checked.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define WEFT_SANITIZED
+#endif
+#endif
+#if defined(__OPTIMIZE__) || defined(WEFT_SANITIZED) || (defined(_MSC_VER) && defined(NDEBUG))
+#define WEFT_OPTIMISED 1
+#else
+#define WEFT_OPTIMISED 0
+#endif
+
+// For the few functions that even an unoptimised loop should not call.
+#if defined(__GNUC__)
+#define WEFT_ALWAYS_INLINE __attribute__((always_inline)) inline
+#else
+#define WEFT_ALWAYS_INLINE WEFT_INLINE
+#endif
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define WEFT_VISIBLE __attribute__((visibility("default")))
 #define WEFT_HIDDEN __attribute__((visibility("hidden")))

@@ -15,6 +15,8 @@ struct Callable {
     std::size_t size;
     std::size_t alignment;
     void* object;
+    /// Whether it is given a reference to the value.
+    bool takes_value;
 };
 
 /// A listener of a `Value`: `void` for one that is given an address, and an empty type for none.
@@ -54,6 +56,17 @@ void call_listener(void* object, Entity entity, Entity target, const void* value
     }
 }
 
+template <class Value, class Function> constexpr bool takes_value() {
+    if constexpr (std::is_void_v<Value>) {
+        return std::is_invocable_v<Function&, Entity, Entity, const void*>;
+    } else if constexpr (std::is_empty_v<Value>) {
+        return false;
+    } else {
+        return std::disjunction_v<std::is_invocable<Function&, Entity, Entity, const Value&>,
+                                  std::is_invocable<Function&, Entity, const Value&>>;
+    }
+}
+
 /// `function` must outlive the result, and is moved from when that is connected.
 template <class Value, class Function> Callable callable_of(Function& function) {
     return {call_listener<Value, Function>,
@@ -63,7 +76,8 @@ template <class Value, class Function> Callable callable_of(Function& function) 
             [](void* object) { static_cast<Function*>(object)->~Function(); },
             sizeof(Function),
             alignof(Function),
-            &function};
+            &function,
+            takes_value<Value, Function>()};
 }
 
 Connection listen(Storage& storage, Entity id, Event event, const Callable& callable);

@@ -1,7 +1,8 @@
 #pragma once
 
-// The general path for every change to a world. The inline paths in access.hpp are shortcuts
-// through it, for when nothing listens. Keys need not be resolved, and `operation` is for messages.
+// The general path for every change to a world. Its steps are check, allocate, change, record and
+// notify. The inline paths in access.hpp are the case in which only the change is left to do. Keys
+// need not be resolved, and `operation` is for messages.
 
 #include <span>
 
@@ -16,7 +17,7 @@ enum class Put : std::uint8_t { add, set, emplace };
 bool put(Storage& storage, const char* operation, Entity entity, const Key& key, Put mode,
          const Source& source);
 /// As put() of a pair without a value, which is quick where nothing listens.
-bool add_pair(Storage& storage, Entity entity, Column* relation, const Key& key, Entity target);
+bool add_pair(Storage& storage, Entity entity, const Key& relation, Entity target);
 /// As put(), with the checks that an untyped value needs.
 void put_raw(Storage& storage, Entity entity, Id id, const void* value);
 bool remove(Storage& storage, Entity entity, const Key& key);
@@ -24,15 +25,6 @@ void clear(Storage& storage, Entity entity);
 bool destroy(Storage& storage, Entity entity);
 /// Tells the change filters and the on_change listeners.
 void modified(Storage& storage, Entity entity, const Key& key);
-/// Tells the change filters alone. The entity must hold the id.
-void note_write(Storage& storage, Entity entity, const Key& key);
-/// The same, for a value in a block.
-void note_write(const Block& block, std::size_t offset);
-
-// For an inline path that has met a hook or a closed gate. If a note is all that its change needs,
-// these make the note and return true.
-bool note_put(Storage& storage, Column& column, Slot slot, bool overwrite);
-bool note_removal(Storage& storage, Column& column, Slot slot);
 
 /// The columns and the group of one list of component types.
 struct Recipe {
@@ -53,7 +45,11 @@ struct Placement {
 };
 
 Entity spawn(Storage& storage, std::span<const Part> parts, const Placement& placement);
-Entity spawn_bare(Storage& storage);
+/// Spawns `count` entities with the same parts, and stores each handle in `out`, if given, as soon
+/// as it exists. If one throws, those before it stay.
+void spawn_many(Storage& storage, std::span<const Part> parts, Group* pool, std::size_t count,
+                Entity* out);
+Entity spawn_empty(Storage& storage);
 Entity spawn_ids(Storage& storage, std::span<const Id> ids, std::span<const void* const> values);
 Entity instantiate(Storage& storage, Entity prefab, std::span<const Part> overrides,
                    std::size_t expected);
@@ -69,7 +65,8 @@ struct Claim {
 /// Fills `blocks` with those of the recipe's columns.
 Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks);
 /// Claims up to `count` neighbouring slots.
-Claim claim_run(Storage& storage, const Recipe& recipe, std::size_t count, Block** blocks);
+Claim claim_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
+                Block** blocks);
 
 void put_all(const QuerySpec& spec, const char* operation, const Key& key, Put mode,
              const Source& source);

@@ -90,6 +90,78 @@ private:
     Segment segments_[most_segments + 1];
 };
 
+/// Gives a pass's matches one at a time, to a loop that keeps control between them.
+class EntityCursor : Pinned {
+public:
+    WEFT_INLINE explicit EntityCursor(Pass& of) : cursor(of) {}
+    /// The later matches count as neither written nor visited.
+    WEFT_INLINE ~EntityCursor() {
+        if (!ended) cursor.stop_after(static_cast<std::uint32_t>(offset()));
+    }
+
+    /// Moves to the first match, or the next. False at the end.
+    bool next() { return (!ended && next_in_segment()) || next_segment(); }
+
+    /// The first half of next(), after which the page is the same.
+    WEFT_ALWAYS_INLINE bool next_in_segment() {
+        if (WEFT_LIKELY(++key_ < static_cast<std::uint64_t>(*version_))) return true;
+        if (WEFT_UNLIKELY(*version_ != seen_)) {
+            segment_ = cursor.go_on_after(segment_[-1], offset() - 1, seen_);
+            return false;
+        }
+        if (bits_ == 0) return false;
+        take_bit();
+        return true;
+    }
+    /// The second half. It writes all that a step reads, changed or not. The compiler then knows it
+    /// after the calls made here, and keeps it in registers.
+    WEFT_INLINE bool next_segment() {
+        if (segment_ != nullptr && segment_->page == none) segment_ = cursor.next_segments();
+        if (segment_ == nullptr) {
+            ended = true;
+            return false;
+        }
+        const Segment& segment = *segment_++;
+        cursor.enter(segment);
+        ended = false;
+        version_ = &cursor.pass.storage.version;
+        seen_ = *version_;
+        first_ = segment.begin;
+        bits_ = segment.bits;
+        base_ = static_cast<std::uint64_t>(seen_) - segment.end;
+        key_ = base_ + first_;
+        if (bits_ != 0) take_bit();
+        return true;
+    }
+
+    /// The current match, in the cursor's page.
+    [[nodiscard]] WEFT_ALWAYS_INLINE std::size_t offset() const {
+        return static_cast<std::size_t>(key_ - base_);
+    }
+
+    Cursor cursor;
+    /// True also before the first match.
+    bool ended = true;
+
+private:
+    WEFT_INLINE void take_bit() {
+        key_ = static_cast<std::uint64_t>(seen_) - 1;
+        base_ = key_ - (first_ + lowest_bit(bits_));
+        bits_ &= bits_ - 1;
+    }
+
+    const Version* version_ = nullptr;
+    Version seen_{};
+    /// The offset plus `base_`, which is such that the end of a run equals the version.
+    std::uint64_t key_ = 0;
+    std::uint64_t base_ = 0;
+    /// The batch's later segments; null at the end.
+    const Segment* segment_ = &no_segment;
+    /// The later matches of the word that starts at `first_`.
+    std::size_t first_ = 0;
+    Word bits_ = 0;
+};
+
 /// Cuts a pass's matches into runs whose values are contiguous. Locks the structure.
 class RunCursor : Pinned {
 public:

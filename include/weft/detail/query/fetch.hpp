@@ -67,6 +67,8 @@ template <class T> struct Fetch {
     using Plain = std::remove_cv_t<T>;
     using Argument = std::conditional_t<is_split<T>, Plain, Qualified<T>&>;
     static constexpr Access access = access_of<T>;
+    /// Whether get(i) is an element of an array.
+    static constexpr bool is_array = is_paged<T>;
     static void add_to(QuerySpec& spec) { spec.add(key_for<T>, Op::require, Test::holds, access); }
 
     Fetch() = default;
@@ -82,8 +84,8 @@ template <class T> struct Fetch {
             place = {cursor, term};
         }
     }
-    static constexpr bool admit(std::size_t /*i*/) { return true; }
-    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+    WEFT_ALWAYS_INLINE static constexpr bool admit(std::size_t /*i*/) { return true; }
+    [[nodiscard]] WEFT_ALWAYS_INLINE Argument get(std::size_t i) const {
         if constexpr (is_paged<T>) {
             return place[i];
         } else if constexpr (is_split<T>) {
@@ -115,6 +117,7 @@ template <class T> struct Fetch<T&> : Fetch<T> {
 /// `T*` and `const T*`.
 template <class T> struct Fetch<T*> {
     using Argument = Qualified<T>*;
+    static constexpr bool is_array = false;
     static constexpr Access access = access_of<T>;
     static void add_to(QuerySpec& spec) { spec.add(key_for<T>, Op::optional, Test::holds, access); }
 
@@ -128,8 +131,8 @@ template <class T> struct Fetch<T*> {
             place = {cursor, term};
         }
     }
-    static constexpr bool admit(std::size_t /*i*/) { return true; }
-    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+    WEFT_ALWAYS_INLINE static constexpr bool admit(std::size_t /*i*/) { return true; }
+    [[nodiscard]] WEFT_ALWAYS_INLINE Argument get(std::size_t i) const {
         if constexpr (is_paged<T>) {
             return place != nullptr && test_bit(place->words, i) ? values_of<T>(place) + i
                                                                  : nullptr;
@@ -148,6 +151,7 @@ template <class T> struct Fetch<Parent<T>> {
     static_assert(!is_split<T>,
                   "weft: the fields layout holds no whole objects for Parent to refer to.");
     using Argument = Parent<T>;
+    static constexpr bool is_array = false;
     static constexpr Access access = Access::read;
     static void add_to(QuerySpec& spec) {
         spec.add(key_for<T>, Op::require, Test::parent_holds, access);
@@ -176,7 +180,7 @@ template <class T> struct Fetch<Parent<T>> {
             return value != nullptr;
         }
     }
-    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+    [[nodiscard]] WEFT_ALWAYS_INLINE Argument get(std::size_t i) const {
         return {finder.storage->handle(links[i].target), value};
     }
     static int span(const RunCursor& /*run*/, const Term& /*term*/) {
@@ -193,6 +197,7 @@ template <class T> struct Fetch<Parent<T>> {
 
 template <class Relation> struct Fetch<Target<Relation>> {
     using Argument = Target<Relation>;
+    static constexpr bool is_array = false;
     static constexpr Access access = access_of<Relation>;
     static void add_to(QuerySpec& spec) {
         spec.add(key_to<Relation>(any), Op::require, Test::holds, access);
@@ -203,8 +208,8 @@ template <class Relation> struct Fetch<Target<Relation>> {
         : finder(cursor, term),
           links(values_of<Outgoing>(
               column_of(cursor.pass.storage, term)->outgoing->block(cursor.page_number))) {}
-    static constexpr bool admit(std::size_t /*i*/) { return true; }
-    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+    WEFT_ALWAYS_INLINE static constexpr bool admit(std::size_t /*i*/) { return true; }
+    [[nodiscard]] WEFT_ALWAYS_INLINE Argument get(std::size_t i) const {
         return {finder.storage->handle(links[i].target),
                 is_tag<Relation> ? nullptr : finder.find(finder.first + static_cast<Slot>(i))};
     }

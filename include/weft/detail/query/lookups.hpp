@@ -14,10 +14,21 @@ namespace weft::detail {
 // Being pure lets the compiler keep what it has loaded across these, which the inline paths seldom
 // call.
 WEFT_PURE bool has_id(const Storage& storage, Entity entity, const Key& key);
-/// Null if the entity is dead or lacks the id. The id must have whole values.
+/// Null if the entity is dead or lacks the id. The id must have whole values. It keeps the newborn
+/// where it is, which no inline path can tell.
 WEFT_PURE void* find_value(const Storage& storage, Entity entity, const Key& key);
 /// As find_value(), for any id: one without whole values is an error.
 void* find_raw(const Storage& storage, const char* operation, Entity entity, const Key& key);
+/// As find_value(), where absence is a mistake.
+void* get_value(const Storage& storage, const char* operation, Entity entity, const Key& key);
+/// As find_value(), and records a write.
+void* find_to_write(Storage& storage, Entity entity, const Key& key);
+/// As find_value(), for a caller that only copies the value.
+WEFT_PURE const void* find_to_copy(const Storage& storage, Entity entity, const Key& key);
+/// Tells the change filters and history rings of a write. The entity must hold the id.
+void note_write(Storage& storage, Entity entity, const Key& key);
+/// The same, for a value in a block.
+void note_write(const Block& block, std::size_t offset);
 /// Says why a value was not found.
 [[noreturn]] void fail_missing(const Storage& storage, const char* operation, Entity entity,
                                const Key& key);

@@ -10,8 +10,8 @@
 namespace weft::detail {
 
 template <class Callback, class... Fetches>
-WEFT_INLINE void visit_one(Callback& callback, [[maybe_unused]] const Entity* handles,
-                           [[maybe_unused]] std::size_t i, Fetches&... fetches) {
+WEFT_ALWAYS_INLINE void visit_one(Callback& callback, [[maybe_unused]] const Entity* handles,
+                                  [[maybe_unused]] std::size_t i, Fetches&... fetches) {
     if (!(fetches.admit(i) && ...)) return;
     if constexpr (std::is_invocable_v<Callback&, typename Fetches::Argument...>) {
         callback(fetches.get(i)...);
@@ -22,6 +22,34 @@ WEFT_INLINE void visit_one(Callback& callback, [[maybe_unused]] const Entity* ha
                       "weft: each() needs a callback that takes the query's terms in order, as "
                       "(T&, const U&, V*), after an Entity if it wants one.");
     }
+}
+
+/// Calls back for `count` neighbours and returns their number; if `Watchful`, only up to the first
+/// that changes the structure.
+template <bool Watchful, class Callback, class... Fetches>
+WEFT_INLINE std::size_t visit_run(const Storage& storage, Callback& callback, const Entity* handles,
+                                  std::size_t begin, std::size_t count, Fetches&... fetches) {
+    // The loop counts up to the version, which a change pulls from under it. So watching costs no
+    // branch, and nothing at all where the callback provably leaves the version alone.
+    const Version seen = storage.version;
+    const Version& end = Watchful ? storage.version : seen;
+    const std::uint64_t first = static_cast<std::uint64_t>(seen) - count;
+    std::uint64_t key = first;
+    if constexpr (!WEFT_OPTIMISED && (Fetches::is_array && ...) &&
+                  std::is_invocable_v<Callback&, typename Fetches::Argument...>) {
+        // Here even a function that is inlined would copy its arguments.
+        [&](auto*... values) {
+            Callback& function = callback;
+            const Version* const last = &end;
+            std::uint64_t at = first;
+            for (; at < static_cast<std::uint64_t>(*last); ++at) function(*values++...);
+            key = at;
+        }(&fetches.get(begin)...);
+    } else {
+        for (; key < static_cast<std::uint64_t>(end); ++key)
+            visit_one(callback, handles, begin + static_cast<std::size_t>(key - first), fetches...);
+    }
+    return static_cast<std::size_t>(key - first);
 }
 
 /// Calls back for the segments in the cursor's page, and returns the one after them. If `Watchful`,
@@ -38,15 +66,13 @@ WEFT_INLINE const Segment* visit_page(Cursor& cursor, const Segment* segment, Ca
         Word bits = segment->bits;
         if (bits == 0) {
             // A counted loop over plain pointers is what the vectoriser recognises. The remainder
-            // goes to the loop below, which saves further copies of the callback. The check folds
-            // away when the callback provably leaves the version alone.
+            // goes to the loop below, which saves further copies of the callback.
             const std::size_t length = segment->end - begin;
             const std::size_t count = length / 8 * 8;
-            for (std::size_t i = 0; i < count; ++i) {
-                visit_one(callback, handles, begin + i, fetches...);
-                if (Watchful && WEFT_UNLIKELY(storage.version != seen))
-                    return cursor.go_on_after(*segment, begin + i, seen);
-            }
+            const std::size_t done =
+                visit_run<Watchful>(storage, callback, handles, begin, count, fetches...);
+            if (Watchful && WEFT_UNLIKELY(storage.version != seen))
+                return cursor.go_on_after(*segment, begin + done - 1, seen);
             begin += count;
             bits = bit_of(length % 8) - 1;
         }
@@ -69,6 +95,11 @@ inline constexpr std::uint32_t spans_purpose =
 
 /// What a range-for compares its iterator with.
 struct End {};
+
+/// One member of a list. Cheaper than a std::tuple, to compile and without optimisation.
+template <std::size_t I, class T> struct Nth {
+    T fetch;
+};
 
 /// The loops for a list of terms, which must be the first of the cursor's query.
 template <class Indexes, class... Terms> struct LoopsOver;
@@ -99,74 +130,35 @@ template <std::size_t... I, class... Terms> struct LoopsOver<std::index_sequence
     public:
         WEFT_INLINE explicit Iterator(const QuerySpec& spec)
             : pass_(spec, Purpose::visit | Purpose::write) {
-            refill();
-        }
-        WEFT_INLINE ~Iterator() {
-            if (!ended_) cursor_.stop_after(static_cast<std::uint32_t>(offset_));
+            next_segment();
         }
 
-        WEFT_INLINE std::tuple<Entity, typename Fetch<Terms>::Argument...> operator*() {
-            (static_cast<void>(std::get<I>(fetches_).admit(offset_)), ...);
-            return {handles_[offset_], std::get<I>(fetches_).get(offset_)...};
+        WEFT_ALWAYS_INLINE std::tuple<Entity, typename Fetch<Terms>::Argument...> operator*() {
+            const std::size_t offset = matches_.offset();
+            (static_cast<void>(fetches_.Nth<I, Fetch<Terms>>::fetch.admit(offset)), ...);
+            return {handles_[offset], fetches_.Nth<I, Fetch<Terms>>::fetch.get(offset)...};
         }
-        WEFT_INLINE Iterator& operator++() {
-            if (WEFT_UNLIKELY(*version_ != seen_)) {
-                segment_ = cursor_.go_on_after(segment_[-1], offset_, seen_);
-            } else if (WEFT_LIKELY(++offset_ < run_end_)) {
-                return *this;
-            } else if (bits_ != 0) {
-                take_bit();
-                return *this;
-            }
-            refill();
+        WEFT_ALWAYS_INLINE Iterator& operator++() {
+            if (WEFT_UNLIKELY(!matches_.next_in_segment())) next_segment();
             return *this;
         }
-        WEFT_INLINE bool operator==(End /*end*/) const { return ended_; }
+        WEFT_ALWAYS_INLINE bool operator==(End /*end*/) const { return matches_.ended; }
 
     private:
-        WEFT_INLINE void take_bit() {
-            offset_ = first_ + lowest_bit(bits_);
-            bits_ &= bits_ - 1;
-        }
+        struct Fetches : Nth<I, Fetch<Terms>>... {};
 
-        // Writes all that a step reads, changed or not. The compiler then knows it after the calls
-        // made here, and keeps it in registers.
-        WEFT_INLINE void refill() {
-            if (segment_->page == none) segment_ = cursor_.next_segments();
-            if (segment_ == nullptr) {
-                ended_ = true;
-                return;
-            }
-            cursor_.enter(*segment_);
+        WEFT_INLINE void next_segment() {
+            if (!matches_.next_segment()) return;
             [[maybe_unused]] const Term* const terms = pass_.spec.terms().data();
-            fetches_ = {Fetch<Terms>{cursor_, terms[I]}...};
-            handles_ = cursor_.page->handles;
-            version_ = &pass_.storage.version;
-            seen_ = *version_;
-            ended_ = false;
-            const Segment& segment = *segment_++;
-            offset_ = first_ = segment.begin;
-            bits_ = segment.bits;
-            run_end_ = bits_ == 0 ? segment.end : 0;
-            if (bits_ != 0) take_bit();
+            fetches_ = {{Fetch<Terms>{matches_.cursor, terms[I]}}...};
+            handles_ = matches_.cursor.page->handles;
+            matches_.ended = false;
         }
 
         Pass pass_;
-        Cursor cursor_{pass_};
-        std::tuple<Fetch<Terms>...> fetches_;
+        EntityCursor matches_{pass_};
+        Fetches fetches_;
         const Entity* handles_ = nullptr;
-        const Version* version_ = nullptr;
-        Version seen_{};
-        /// The batch's later segments.
-        const Segment* segment_ = &no_segment;
-        /// The current match.
-        std::size_t offset_ = 0;
-        /// Where its run ends; or else 0, and the later matches of the word that starts at
-        /// `first_`.
-        std::size_t run_end_ = 0;
-        std::size_t first_ = 0;
-        Word bits_ = 0;
-        bool ended_ = false;
     };
 
 private:

@@ -31,8 +31,7 @@ struct Hook {
         general = 64,   ///< Rare, sparse, not trivial, or of meaning to the library.
         written = filtered | stamped,
         observed = on_add | on_change | on_remove | watched | written,
-        /// What a quick path that stamps its own changes must still leave alone.
-        unquiet = (observed | general) & ~stamped,
+
     };
 };
 
@@ -129,14 +128,19 @@ struct Column : Directory, Pinned {
     void insert(Slot slot, void* cell = nullptr);
     /// Clears the slot's bit. The value is left to the caller.
     void erase(Slot slot) noexcept;
-    /// Moves a bit and its value. The value must be movable, and the new page ready: its block
-    /// open or, for a rare column, its holdings prepared.
+    /// Moves a bit and its value, and leaves the blocks open. The value must be movable, and the
+    /// new page ready: its block open or, for a rare column, its holdings prepared.
     void move(Slot from, Slot to) noexcept;
 
     /// The block of a page, made if need be. The caller sets a bit in it or pins it.
-    Block& open_block(std::uint32_t page);
+    WEFT_INLINE Block& open_block(std::uint32_t page) {
+        Block* found = block(page);
+        return WEFT_LIKELY(found != nullptr) ? *found : add_block(page);
+    }
     /// Recycles the block if it has no bit set and is not pinned.
-    void close_block(Block& block) noexcept;
+    WEFT_INLINE void close_block(Block& block) noexcept {
+        if (WEFT_UNLIKELY((block.occupied | block.pins) == 0)) remove_block(block);
+    }
     /// An empty block that is in no page, to build values in.
     Block& borrow_block();
     /// Recycles a block that is in no page. Its values must have been destroyed.
@@ -153,12 +157,9 @@ struct Column : Directory, Pinned {
     void refresh_hooks();
     /// Records a change for the history ring.
     void touch(std::uint32_t page);
-    /// For a quick path that has met a column with hooks. If stamping is the only one, stamps the
-    /// block and returns true. Not for parallel writers.
-    bool stamp_if_quiet(Block& block, std::uint64_t now) {
-        if (hooks != Hook::stamped) return false;
-        stamp = block.stamp = now;
-        return true;
+    /// The same, for a block in hand. Not for parallel writers.
+    WEFT_INLINE void touch(Block& block, std::uint64_t now) {
+        if ((hooks & Hook::stamped) != 0) stamp = block.stamp = now;
     }
 
     // The inline paths read these.
@@ -166,6 +167,8 @@ struct Column : Directory, Pinned {
     /// The block last changed, or else one of no page.
     Block* recent = const_cast<Block*>(&no_block);
 
+    /// A Newborn::place in which the newborn is known to stay when it gains this id.
+    std::uint64_t keeps_newborn_in = 0;
     const TypeInfo* type;
     std::uint32_t values_start;
     Layout layout;
@@ -190,6 +193,10 @@ struct Column : Directory, Pinned {
     /// The changes under way that refer to this column.
     std::uint32_t pins = 0;
     Block* spare = nullptr;
+    /// A block with room for the values of the first page only, once it has had one. It is in no
+    /// slab and never spare.
+    Block* short_block = nullptr;
+    bool short_block_free = false;
     /// The first block of the newest slab.
     Block* slabs = nullptr;
     Vector<RareEntry> few;
@@ -208,6 +215,9 @@ private:
     [[nodiscard]] std::size_t rare_position(Slot slot) const;
     [[nodiscard]] const RareEntry* find_rare(Slot slot) const;
     void cover(std::uint32_t page);
+    Block& add_block(std::uint32_t page);
+    void remove_block(Block& block) noexcept;
+    void recycle(Block& block) noexcept;
     /// `room` counts the entries wanted in the lists that columns share.
     void make_room(Slot slot, std::size_t room);
     void prepare_block(std::uint32_t page, std::size_t room);

@@ -32,6 +32,12 @@ struct Directory {
     /// The block of a page, or null. Accepts any number.
     [[nodiscard]] WEFT_INLINE Block* block(std::uint32_t page) const { return view().block(page); }
 
+    /// A page's bits, which are all clear if it has no block.
+    [[nodiscard]] WEFT_INLINE const Word* words(std::uint32_t page) const {
+        const Block* found = block(page);
+        return (found != nullptr ? found : &no_block)->words;
+    }
+
     Vector<Block*> directory;
     std::uint32_t first_page = 0;
 };

@@ -43,9 +43,14 @@ struct EntityTable : Pinned {
         const Slot slot = locate(entity);
         return slot < slot_limit ? slot : none;
     }
-    [[nodiscard]] Record record(std::uint32_t index) const;
+    [[nodiscard]] WEFT_INLINE Record record(std::uint32_t index) const {
+        return WEFT_LIKELY(index < dense.size()) ? dense[index] : far_record(index);
+    }
     /// Overwrites the record of an index that has one.
-    void write(std::uint32_t index, Record value) noexcept;
+    WEFT_INLINE void write(std::uint32_t index, Record value) noexcept {
+        if (WEFT_UNLIKELY(index >= dense.size())) return far_records.put(index, value.pack());
+        dense[index] = value;
+    }
 
     /// Gives the next handle to a slot.
     Entity issue(Slot slot) {
@@ -120,6 +125,7 @@ struct EntityTable : Pinned {
     std::uint64_t irregular_changes = 0;
 
 private:
+    [[nodiscard]] WEFT_PURE Record far_record(std::uint32_t index) const;
     WEFT_PURE WEFT_COLD Slot locate_far(Entity entity) const;
     Entity issue_slowly(Slot slot);
     void retire_slowly(Entity entity) noexcept;

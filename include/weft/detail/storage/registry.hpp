@@ -30,7 +30,11 @@ struct Registry : Pinned {
     /// Null if the world has not met the type.
     [[nodiscard]] Column* find(const TypeInfo& type) const;
     /// Null if the id has no column. One may linger after its id has died.
-    [[nodiscard]] Column* find(Entity id) const { return by_id_.find_pointer<Column>(id.bits()); }
+    [[nodiscard]] WEFT_INLINE Column* find(Entity id) const {
+        const std::uint32_t at = id.index() - first_plain_index;
+        return at < plain_.size() && id.generation() == 1 ? plain_[at]
+                                                          : by_id_.find_pointer<Column>(id.bits());
+    }
     /// The living component with this label.
     [[nodiscard]] Column* find(std::string_view label) const;
 
@@ -70,6 +74,8 @@ private:
 
     Storage& storage_;
     HashMap by_id_;
+    /// The start of `by_id_` again: the columns whose indexes run on from `first_plain_index`.
+    Vector<Column*> plain_;
     HashMap by_name_;
     IdBlock plain_ids_{first_plain_index, first_module_index};
     Vector<DefinedType*> defined_;

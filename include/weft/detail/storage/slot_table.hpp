@@ -1,7 +1,8 @@
 #pragma once
 
 // Decides where entities are born. Each set of data components is a group, and a group's members
-// take the lowest free slot of its pages. Small groups share pages until they earn their own.
+// take the lowest free slot of its pages. Small groups share pages until they earn their own. The
+// first page is always a shared one.
 
 #include <span>
 #include <string_view>
@@ -21,17 +22,22 @@ struct Group : Pinned {
         components,  ///< Hosts the entities that stand for components.
         transit,     ///< Lends compaction a slot to swap through.
     };
+
     Group(Heap& heap, Kind group_kind) : open(heap), kind(group_kind), columns(heap), name(heap) {}
 
     /// The pages with a free slot, lowest last. Has room for all of the group's pages.
     Vector<Page*> open;
     /// Whether new members go to pages of its own. Once set it stays.
     bool owns_pages = false;
+    /// Whether one of its pages has changed, or left it, since compaction last looked.
+    bool untidy = false;
     Kind kind;
     std::uint32_t shared_members = 0;
     std::uint32_t page_count = 0;
     /// Where SlotTable lists it. It has no bearing on behaviour.
     std::uint32_t number = 0;
+    /// A hash of the tags by which compaction last sorted it.
+    std::uint64_t sorted_by = 0;
     /// Sorted by id.
     Vector<Column*> columns;
     Vector<char> name;
@@ -43,26 +49,44 @@ struct SlotTable : Pinned {
 
     /// The group of these paged columns, which are sorted in place.
     Group& data_group(std::span<Column*> columns);
+    /// The same, or null if it has not been made.
+    [[nodiscard]] Group* find_data_group(std::span<Column*> columns) const;
     Group& pool(std::string_view name);
     [[nodiscard]] Group& shared() const { return *groups[0]; }
     [[nodiscard]] Group& components() const { return *groups[1]; }
     [[nodiscard]] Group& transit() const { return *groups[2]; }
-    /// The group of entities spawned without data.
-    [[nodiscard]] Group& bare() const { return *bare_; }
+    /// The group of entities without data.
+    [[nodiscard]] Group& bare() const { return *groups[3]; }
 
     /// How many members earn a group pages of its own. Dearer once many groups have them, as each
     /// then costs a page of every one of its components.
     [[nodiscard]] std::uint32_t threshold() const { return owning_groups < 32 ? 16 : 256; }
+    /// Whether `count` more members would earn a small group pages. None does while they fit in the
+    /// first page.
+    [[nodiscard]] bool earns_pages(const Group& group, std::size_t count) const {
+        return count > first_page_slots - pages[0]->count &&
+               (count >= threshold() || group.shared_members + count >= threshold());
+    }
     /// Gives the group pages of its own if `count` more members would earn it them.
-    void expect(Group& group, std::size_t count);
+    void expect(Group& group, std::size_t count) {
+        if (!group.owns_pages && earns_pages(group, count)) grant_pages(group);
+    }
+    void grant_pages(Group& group) noexcept;
+    /// Call when Group::owns_pages has changed for any group.
+    void forget_guesses() noexcept;
+    /// Stands for a group until the next forget_guesses(). Never 0 or 1.
+    [[nodiscard]] WEFT_INLINE std::uint64_t place_in(const Group& group) const {
+        return guess_version + group.number;
+    }
+
     /// The page for the group's next member, or null if finding one takes more than a look.
-    [[nodiscard]] Page* ready_page(Group& group) const {
-        if (!group.owns_pages && group.shared_members + 1 >= threshold()) return nullptr;
+    [[nodiscard]] WEFT_INLINE Page* ready_page(Group& group) const {
+        if (WEFT_UNLIKELY(!group.owns_pages) && earns_pages(group, 1)) return nullptr;
         Group& host = group.owns_pages ? group : shared();
         return host.open.empty() ? nullptr : host.open.back();
     }
     /// The offset of the lowest free slot, in a page that has one.
-    static std::uint32_t lowest_free(Page& page) {
+    WEFT_INLINE static std::uint32_t lowest_free(Page& page) {
         // A page that fills in order needs no search, and the stores that follow wait on fewer
         // loads.
         const std::uint32_t count = page.count;
@@ -72,24 +96,26 @@ struct SlotTable : Pinned {
         return page.first_open * 64 + lowest_bit(~page.taken[page.first_open]);
     }
     /// Takes `count` free slots of word `w`, given as `bits`, in the ready page.
-    void occupy(Page& page, Group& group, std::uint32_t w, Word bits,
-                std::uint32_t count) noexcept {
-        occupy_own(page, w, bits, count);
+    WEFT_INLINE void occupy(Page& page, Group& group, std::uint32_t w, Word bits,
+                            std::uint32_t count) noexcept {
+        page.taken[w] |= bits;
+        touch(page);
+        page.count += count;
+        if (WEFT_UNLIKELY(page.count == page.capacity)) page.group->open.pop_back();
         if (WEFT_UNLIKELY(page.group != &group)) join_shared(page, group, w, bits);
     }
-    /// The same, in a page that the group owns.
-    void occupy_own(Page& page, std::uint32_t w, Word bits, std::uint32_t count) const noexcept {
-        page.taken[w] |= bits;
-        page.stamp = stamp;
-        page.count += count;
-        if (WEFT_UNLIKELY(page.count == page_slots)) page.group->open.pop_back();
-    }
     /// Takes a slot for a member of the group.
-    Slot take(Group& group);
+    WEFT_INLINE Slot take(Group& group) {
+        Page* page = ready_page(group);
+        if (WEFT_UNLIKELY(page == nullptr)) page = &make_ready(group);
+        const std::uint32_t offset = lowest_free(*page);
+        occupy(*page, group, offset / 64, bit_of(offset), 1);
+        return page->number * page_slots + offset;
+    }
     /// Frees `count` slots of word `w`, given as `bits`. They must hold nothing.
-    void vacate(Page& page, std::uint32_t w, Word bits, std::uint32_t count) noexcept {
+    WEFT_INLINE void vacate(Page& page, std::uint32_t w, Word bits, std::uint32_t count) noexcept {
         page.taken[w] &= ~bits;
-        page.stamp = stamp;
+        touch(page);
         if (w < page.first_open) page.first_open = w;
         const std::uint32_t before = page.count;
         page.count = before - count;
@@ -97,34 +123,55 @@ struct SlotTable : Pinned {
             after_vacating(page, w, bits, before);
         }
     }
-    void vacate(Slot slot) noexcept {
+    WEFT_INLINE void vacate(Slot slot) noexcept {
         vacate(*pages[page_of(slot)], offset_of(slot) / 64, bit_of(slot), 1);
     }
+    /// Makes a slot of a shared page count toward another group.
+    void relabel(Page& page, std::uint32_t offset, Group& group) noexcept;
     /// Adds a free page after the last.
     void add_page();
 
-    /// Never shrinks. Having more free pages at the end changes no behaviour.
+    /// Records a change to a page's slots, for snapshots and for compaction.
+    WEFT_INLINE void touch(Page& page) noexcept {
+        page.stamp = stamp;
+        mark_untidy(page);
+    }
+    WEFT_INLINE void mark_untidy(Page& page) noexcept {
+        if (WEFT_LIKELY(!page.tidy)) return;
+        page.tidy = false;
+        set_bit(untidy_pages.data(), page.number);
+        if (page.group != nullptr) page.group->untidy = true;
+    }
+
+    /// Having more free pages at the end changes no behaviour.
     Vector<Page*> pages;
     /// The pages without a group, lowest last. Has room for all pages.
     Vector<Page*> free_pages;
+    /// A bit for each page that is not Page::tidy.
+    Vector<Word> untidy_pages;
+    /// The pages that every SlotSet has room for.
+    std::size_t covered_pages = 1;
     /// Never shrinks.
     Vector<Group*> groups;
     HashMap groups_by_hash;
     /// The data groups that have earned pages.
     std::uint32_t owning_groups = 0;
-    /// A guess at where the next entity without data is born. It has no bearing on behaviour.
-    Page* last_bare_page = nullptr;
+    /// Its upper half counts the calls of forget_guesses().
+    std::uint64_t guess_version = std::uint64_t{1} << 32U;
+    /// Where an empty spawn goes; null until worked out.
+    Group* empty_spawn_group = nullptr;
     /// What changes are stamped with. A history ring advances it.
     std::uint64_t stamp = 1;
 
 private:
     Group& add_group(Group::Kind kind, std::span<Column*> columns, std::string_view name);
     void release() noexcept;
+    Page& make_ready(Group& group);
+    Page& open_page(Group& host);
     static void join_shared(Page& page, Group& group, std::uint32_t w, Word bits) noexcept;
     void after_vacating(Page& page, std::uint32_t w, Word bits, std::uint32_t before) noexcept;
 
     Storage& storage_;
-    Group* bare_ = nullptr;
 };
 
 }  // namespace weft::detail

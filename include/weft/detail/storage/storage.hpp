@@ -6,6 +6,7 @@
 #include <string>
 
 #include <weft/detail/storage/entity_table.hpp>
+#include <weft/detail/storage/key.hpp>
 #include <weft/detail/storage/rare_id_lists.hpp>
 #include <weft/detail/storage/registry.hpp>
 #include <weft/detail/storage/slot_table.hpp>
@@ -17,9 +18,21 @@ namespace weft::detail {
 class SlotSet;
 class WeakWorld;
 
-/// Counts structural changes. A type of its own lets the compiler prove that a callback which only
-/// writes components cannot change it, and so drop the check from the loop and vectorise.
+/// Falls by more than a page's slots with each structural change, so that one comparison can end a
+/// loop both at the end of its run and at a change. A type of its own lets the compiler prove that
+/// a callback which only writes components cannot change it, and so vectorise.
 enum class Version : std::uint64_t {};
+
+/// The entity last spawned by itself. Until a reference to one of its values is handed out, it
+/// moves to the pages of its kind as it gains data.
+struct Newborn {
+    /// Null if there is none.
+    Entity entity;
+    /// SlotTable::place_in() of its page's group.
+    std::uint64_t place = 1;
+    /// Whether it must stay where it is. Readers set it atomically.
+    mutable std::uint32_t fixed = 0;
+};
 
 struct Storage : Pinned {
     /// What `busy` gains for each section in which structural changes are errors.
@@ -31,13 +44,20 @@ struct Storage : Pinned {
 
     /// T's column, if this shared library has registered it; otherwise the caller takes its general
     /// path.
-    template <class T> [[nodiscard]] WEFT_INLINE Column* glance() const {
-        return types.glance<Column>(type_info<T>.key, type_hash<T>);
+    template <class T> [[nodiscard]] WEFT_INLINE Column* cached_column() const {
+        return types.find<Column>(type_info<T>.key, type_hash<T>);
     }
-    /// T's blocks, or `no_blocks` where it takes more than TypeTable::peek() to find them.
-    template <class T> [[nodiscard]] WEFT_INLINE const Directory& peek() const {
-        return types.peek<Column>(type_info<T>.key, type_hash<T>, no_blocks);
+    /// T's blocks, or `no_blocks` where it takes more than TypeTable::find_cached() to find them.
+    template <class T> [[nodiscard]] WEFT_INLINE const Directory& cached_blocks() const {
+        return types.find_cached<Column>(type_info<T>.key, type_hash<T>, no_blocks);
     }
+    /// The column of a plain id, if finding it takes no more than a look; otherwise null.
+    [[nodiscard]] WEFT_INLINE Column* cached_column(const Key& key) const {
+        if (key.pair) return nullptr;
+        return key.type != nullptr ? static_cast<Column*>(types.find(key.type->key))
+                                   : registry.find(key.first);
+    }
+
     [[nodiscard]] Page& page(Slot slot) const { return *slot_table.pages[page_of(slot)]; }
     /// Null if no entity lives there.
     [[nodiscard]] Entity handle(Slot slot) const { return page(slot).handles[offset_of(slot)]; }
@@ -52,10 +72,11 @@ struct Storage : Pinned {
     [[nodiscard]] bool locked() const { return busy >= lock_unit; }
     WEFT_INLINE void changed() {
         changing_slot = none;
-        version = Version{static_cast<std::uint64_t>(version) + 1};
+        version = Version{static_cast<std::uint64_t>(version) - page_slots};
     }
-    /// For a quick path's change, which has no bearing on whether any other slot matches a query,
-    /// Parent terms aside. With the gate open, only a loop can be watching for it.
+    /// For a change that has no bearing on whether any other slot matches a query, Parent terms
+    /// aside, and that runs no user code. Unless the world is busy, only a loop can be watching for
+    /// it.
     WEFT_INLINE void changed_only(Slot slot) {
         if (WEFT_LIKELY(loops == 0)) return;
         if (slot != changing_slot) changing_since = version;
@@ -63,12 +84,21 @@ struct Storage : Pinned {
         changing_slot = slot;
     }
 
+    /// Makes an entity that has just been spawned in this page the newborn.
+    WEFT_INLINE void set_newborn(Entity entity, const Page& home) {
+        const bool moves = !options.fixed_placement && home.group->kind != Group::Kind::pool;
+        newborn = {moves ? entity : Entity{}, slot_table.place_in(*home.group)};
+    }
+    /// Call before handing out a reference that may be to one of the newborn's values. Safe on any
+    /// thread.
+    void fix_newborn() const noexcept;
+
     /// Calls `visit(Column&)` for each column that has the slot, the library's own included, in no
     /// useful order. The visitor must not change the world.
     template <class Visit> void for_each_column(Slot slot, Visit visit) const {
         const Page& home = page(slot);
         const std::uint32_t offset = offset_of(slot);
-        for (const Block* block : home.blocks) {
+        for (const Block* block : home.blocks_for(offset)) {
             if (block->has(offset)) visit(*block->column);
         }
         for (auto node = RareIdLists::first(home, offset); node != none;
@@ -79,26 +109,27 @@ struct Storage : Pinned {
 
     mutable Heap heap;
     WorldOptions options;
-    Version version{};
+    Version version{std::uint64_t{1} << 63U};
     /// Every change after this version was to this one slot, unless that is `none`.
     Version changing_since{};
     Slot changing_slot = none;
     /// Not zero while the inline paths must not change structure: it counts the changes that are
     /// running user code, and holds a `lock_unit` for each lock. Readers add theirs atomically.
     mutable std::uint32_t busy = 0;
-    /// Not zero while every spawn and destroy has someone to tell.
-    std::uint32_t life_hooks = 0;
+    /// The watches that an entity can enter without holding anything.
+    std::uint32_t open_watches = 0;
     /// The loops under way. Changed atomically.
     mutable std::uint32_t loops = 0;
     /// The history rings attached. While there is one, every column has Hook::stamped.
     std::uint32_t stamping = 0;
     /// Advances for each entity spawned during a loop.
     std::uint64_t birth_clock = 0;
+    Newborn newborn;
     TypeTable types;
     const Directory no_blocks{heap};
     EntityTable entities;
-    /// Every SlotSet, so that they can grow with the pages and follow entities that move.
-    Vector<SlotSet*> marks;
+    /// Every SlotSet, so that they can grow with the pages.
+    Vector<SlotSet*> slot_sets;
     SlotTable slot_table;
     RareIdLists rare_ids;
     Registry registry;

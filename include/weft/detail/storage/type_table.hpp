@@ -8,34 +8,38 @@ namespace weft::detail {
 /// What one world keeps for each C++ type, or list of types. No counter is shared between worlds,
 /// so they can meet their types in any order and on any thread.
 ///
-/// A key has two places in a fixed array, whose offsets are constants, so finding it takes one
-/// load. A map has every key, for those that found both places taken.
+/// A key has two places in an array that grows with the keys, and nearly always lies in one of
+/// them. A map has every key, for the rest.
 class TypeTable {
 public:
-    explicit TypeTable(Heap& heap) : all_(heap) {}
+    explicit TypeTable(Heap& heap) : cache_(heap), all_(heap) { prepare(); }
 
     /// Null if the key is unknown. `hash` is the key's, as a constant.
     template <class T>
-    [[nodiscard]] WEFT_INLINE T* glance(const TypeKey& key, std::uint64_t hash) const {
-        const Entry& first = cache_[hash % places];
+    [[nodiscard]] WEFT_INLINE T* find(const TypeKey& key, std::uint64_t hash) const {
+        const Entry& first = place(hash);
         if (WEFT_LIKELY(first.key == &key)) return known<T>(first);
-        const Entry& second = cache_[hash / places % places];
+        const Entry& second = place(hash >> 32U);
         if (WEFT_LIKELY(second.key == &key)) return known<T>(second);
         return static_cast<T*>(search(key));
     }
-    /// As glance(), but gives `otherwise` also for a key that only the map has. It has no branch
-    /// and no call, so a compiler can lift it out of a loop.
+    [[nodiscard]] WEFT_INLINE void* find(const TypeKey& key) const {
+        return find<void>(key, key.hash);
+    }
+
+    /// As find(), but gives `otherwise` also for a key that only the map has. It has no branch and
+    /// no call, so a compiler can lift it out of a loop.
     template <class T, class Base>
-    [[nodiscard]] WEFT_INLINE const Base& peek(const TypeKey& key, std::uint64_t hash,
-                                               const Base& otherwise) const {
-        const Entry first = cache_[hash % places];
-        const Entry second = cache_[hash / places % places];
+    [[nodiscard]] WEFT_INLINE const Base& find_cached(const TypeKey& key, std::uint64_t hash,
+                                                      const Base& otherwise) const {
+        const Entry first = place(hash);
+        const Entry second = place(hash >> 32U);
         const Base* found = second.key == &key ? static_cast<T*>(second.value) : &otherwise;
         return *(first.key == &key ? static_cast<T*>(first.value) : found);
     }
-    [[nodiscard]] void* find(const TypeKey& key) const { return glance<void>(key, key.hash); }
+
     /// Does the allocating for one insert().
-    void prepare() { all_.reserve(all_.size() + 1); }
+    void prepare();
     void insert(const TypeKey& key, void* value);
 
 private:
@@ -43,8 +47,15 @@ private:
         const TypeKey* key = nullptr;
         void* value = nullptr;
     };
-    static constexpr std::size_t places = 2048;
+    // A type of its own, so that a compiler knows that no other store changes it.
+    enum class Mask : std::uint32_t {};
 
+    [[nodiscard]] WEFT_INLINE const Entry& place(std::uint64_t hash) const {
+        const std::uint32_t bytes =
+            static_cast<std::uint32_t>(hash) & static_cast<std::uint32_t>(mask_);
+        return *reinterpret_cast<const Entry*>(reinterpret_cast<const std::byte*>(entries_) +
+                                               bytes);
+    }
     template <class T> WEFT_INLINE static T* known(const Entry& entry) {
 #if defined(__GNUC__)
         if (entry.value == nullptr) __builtin_unreachable();
@@ -52,8 +63,12 @@ private:
         return static_cast<T*>(entry.value);
     }
     [[nodiscard]] WEFT_PURE WEFT_COLD void* search(const TypeKey& key) const;
+    void cache(Entry entry) noexcept;
 
-    Entry cache_[places];
+    /// Those of `cache_`, and the mask of their offsets in bytes.
+    const Entry* entries_ = nullptr;
+    Mask mask_{};
+    Vector<Entry> cache_;
     HashMap all_;
 };
 

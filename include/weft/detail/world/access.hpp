@@ -11,190 +11,237 @@
 
 namespace weft::detail {
 
+/// Whether this build takes the inline paths for a type that they suit.
+template <bool Suits> inline constexpr bool goes_inline = Suits && WEFT_OPTIMISED != 0;
+
+/// Whether a T can be made on the stack and then copied to its place.
+template <class T>
+inline constexpr bool is_cheap =
+    is_simple<T> && sizeof(T) <= 256 && copyable<T> && is_trivial_value<T>;
+
 /// Where an entity's value of a dense type is, or would be.
 struct Spot {
     /// Null if the entity is dead, or no one in its page holds the type.
     Block* block;
-    std::size_t offset;
+    Slot slot;
 
-    WEFT_INLINE Spot(const Storage& storage, Directory::View blocks, Entity entity) {
-        const Slot slot = storage.entities.locate(entity);
+    WEFT_INLINE Spot(const Storage& storage, Directory::View blocks, Entity entity)
+        : slot(storage.entities.locate(entity)) {
         block = blocks.block(page_of(slot));
-        offset = offset_of(slot);
     }
     /// For a change, which no other thread may be reading beside.
-    WEFT_INLINE Spot(Column& column, Slot slot)
-        : block(column.block_to_change(page_of(slot))), offset(offset_of(slot)) {}
-    [[nodiscard]] WEFT_INLINE bool held() const {
-        return WEFT_LIKELY(block != nullptr) && (word() >> (offset % 64) & 1U) != 0;
+    WEFT_INLINE Spot(const Storage& storage, Column* column, Entity entity)
+        : slot(storage.entities.locate(entity)) {
+        block = WEFT_LIKELY(column != nullptr) ? column->block_to_change(page_of(slot)) : nullptr;
     }
-    [[nodiscard]] WEFT_INLINE Word& word() const { return block->words[offset / 64]; }
+
+    [[nodiscard]] WEFT_INLINE std::uint32_t offset() const { return offset_of(slot); }
+    [[nodiscard]] WEFT_INLINE bool held() const {
+        return WEFT_LIKELY(block != nullptr) &&
+               (block->words[offset() / 64] >> (slot % 64) & 1U) != 0;
+    }
+    /// The one test that guards an inline change.
+    [[nodiscard]] WEFT_INLINE bool is_unhooked(const Storage& storage, const Column* column) const {
+        return WEFT_LIKELY(block != nullptr) &&
+               WEFT_LIKELY((column->hooks | block->flags | storage.busy) == 0);
+    }
 };
 
-template <class T> WEFT_INLINE bool has_component(const Storage& storage, Entity entity) {
-    if constexpr (is_dense<T>) {
-        const Directory& blocks = storage.peek<T>();
+template <class T> WEFT_ALWAYS_INLINE bool has_component(const Storage& storage, Entity entity) {
+    if constexpr (goes_inline<is_dense<T>>) {
+        const Directory& blocks = storage.cached_blocks<T>();
         if (Spot{storage, blocks.view(), entity}.held()) return true;
         if (WEFT_LIKELY(&blocks != &storage.no_blocks)) return false;
     }
     return has_id(storage, entity, key_for<T>);
 }
 
-template <class T> constexpr void check_reference() {
+template <class T> struct Referable {
     static_assert(!is_tag<T>, "weft: a tag has no value. Use has<T>().");
     static_assert(!is_split<T>,
                   "weft: the fields layout holds no whole objects to refer to. Use read<T>(), "
                   "set() or spans().");
-}
+    using Pointer = ValueOf<T>*;
+};
 
-template <class T> WEFT_INLINE ValueOf<T>* find_component(const Storage& storage, Entity entity) {
-    check_reference<T>();
-    if constexpr (is_paged<T>) {
-        const Directory& blocks = storage.peek<T>();
+template <class T>
+WEFT_ALWAYS_INLINE ValueOf<T>* find_component(const Storage& storage, Entity entity) {
+    if constexpr (goes_inline<is_paged<T>>) {
+        const Directory& blocks = storage.cached_blocks<T>();
         const Spot spot{storage, blocks.view(), entity};
-        if (WEFT_LIKELY(spot.held())) return values_of<T>(spot.block) + spot.offset;
-        if (WEFT_LIKELY(&blocks != &storage.no_blocks)) return nullptr;
+        if (WEFT_LIKELY(spot.held())) {
+            if (WEFT_LIKELY(entity != storage.newborn.entity))
+                return values_of<T>(spot.block) + spot.offset();
+        } else if (WEFT_LIKELY(&blocks != &storage.no_blocks)) {
+            return nullptr;
+        }
     }
-    return static_cast<ValueOf<T>*>(find_value(storage, entity, key_for<T>));
+    return static_cast<typename Referable<T>::Pointer>(find_value(storage, entity, key_for<T>));
 }
 
 template <class Value>
-WEFT_INLINE Value& required(Value* value, const Storage& storage, const char* operation,
-                            Entity entity, const Key& key) {
+WEFT_ALWAYS_INLINE Value& required(Value* value, const Storage& storage, const char* operation,
+                                   Entity entity, const Key& key) {
     if (WEFT_UNLIKELY(value == nullptr)) fail_missing(storage, operation, entity, key);
     return *value;
 }
 
 /// As find_component(), where absence is a mistake and so need not be quick.
 template <class T>
-WEFT_INLINE ValueOf<T>& get_component(const Storage& storage, const char* operation,
-                                      Entity entity) {
-    check_reference<T>();
-    if constexpr (is_paged<T>) {
-        const Spot spot{storage, storage.peek<T>().view(), entity};
-        if (WEFT_LIKELY(spot.held())) return values_of<T>(spot.block)[spot.offset];
+WEFT_ALWAYS_INLINE ValueOf<T>& get_component(const Storage& storage, Entity entity) {
+    using Pointer = typename Referable<T>::Pointer;
+    if constexpr (goes_inline<is_paged<T>>) {
+        const Entity newborn = storage.newborn.entity;
+        const Spot spot{storage, storage.cached_blocks<T>().view(), entity};
+        if (WEFT_LIKELY(spot.held() && entity != newborn))
+            return values_of<T>(spot.block)[spot.offset()];
+        // Through a pure function, so that the compiler keeps what it has loaded.
+        return required(static_cast<Pointer>(find_value(storage, entity, key_for<T>)), storage,
+                        "get", entity, key_for<T>);
+    } else {
+        return *static_cast<Pointer>(get_value(storage, "get", entity, key_for<T>));
     }
-    return required(static_cast<ValueOf<T>*>(find_value(storage, entity, key_for<T>)), storage,
-                    operation, entity, key_for<T>);
 }
 
-template <class T> WEFT_INLINE ValueOf<T>* find_for_writing(Storage& storage, Entity entity) {
-    check_reference<T>();
-    if constexpr (is_paged<T>) {
-        if (const Column* column = storage.glance<T>()) {
+template <class T>
+WEFT_ALWAYS_INLINE ValueOf<T>* find_for_writing(Storage& storage, Entity entity) {
+    if constexpr (goes_inline<is_paged<T>>) {
+        const Column* column = storage.cached_column<T>();
+        if (WEFT_LIKELY(column != nullptr && entity != storage.newborn.entity)) {
             const Spot spot{storage, column->view(), entity};
             if (WEFT_UNLIKELY(!spot.held())) return nullptr;
             if (WEFT_UNLIKELY((column->hooks & Hook::written) != 0))
-                note_write(*spot.block, spot.offset);
-            return values_of<T>(spot.block) + spot.offset;
+                note_write(*spot.block, spot.offset());
+            return values_of<T>(spot.block) + spot.offset();
         }
     }
-    auto* value = static_cast<ValueOf<T>*>(find_value(storage, entity, key_for<T>));
-    const Column* column = nullptr;
-    if constexpr (!is_pair<T>) column = storage.glance<T>();
-    if (value != nullptr && (column == nullptr || (column->hooks & Hook::written) != 0))
-        note_write(storage, entity, key_for<T>);
-    return value;
+    return static_cast<typename Referable<T>::Pointer>(find_to_write(storage, entity, key_for<T>));
 }
 
 template <class T> WEFT_INLINE ValueOf<T> read_component(const Storage& storage, Entity entity) {
     if constexpr (is_split<T>) {
-        const Spot spot{storage, storage.peek<T>().view(), entity};
-        if (WEFT_LIKELY(spot.held())) return load_lanes<T>(spot.block, spot.offset);
+        const Spot spot{storage, storage.cached_blocks<T>().view(), entity};
+        if (WEFT_LIKELY(spot.held())) return load_lanes<T>(spot.block, spot.offset());
         T value{};
         read_value(storage, "read", entity, key_for<T>, &value);
         return value;
     } else {
-        return get_component<T>(storage, "read", entity);
+        if constexpr (goes_inline<is_paged<T>>) {
+            const Spot spot{storage, storage.cached_blocks<T>().view(), entity};
+            if (WEFT_LIKELY(spot.held())) return values_of<T>(spot.block)[spot.offset()];
+        }
+        const void* value = find_to_copy(storage, entity, key_for<T>);
+        return required(static_cast<typename Referable<T>::Pointer>(const_cast<void*>(value)),
+                        storage, "read", entity, key_for<T>);
     }
 }
 
 /// Sets the bit and stores the value, if that is all there is to do.
 template <class T>
-WEFT_INLINE bool add_quickly(Storage& storage, Entity entity, const T& value, bool overwrite) {
-    Column* column = storage.glance<T>();
-    if (WEFT_UNLIKELY(column == nullptr)) return false;
-    const Slot slot = storage.entities.locate(entity);
-    if (WEFT_UNLIKELY((column->hooks | storage.busy) != 0) &&
-        !note_put(storage, *column, slot, overwrite))
-        return false;
-    const Spot spot{*column, slot};
-    if (WEFT_UNLIKELY(spot.block == nullptr)) return false;
-    const Word before = spot.word();
-    const Word after = before | bit_of(spot.offset);
-    if (WEFT_LIKELY(after != before)) {
-        spot.word() = after;
-        storage.changed_only(slot);
-        if (WEFT_UNLIKELY(before == 0)) spot.block->occupied |= 1U << (spot.offset / 64);
+WEFT_INLINE bool put_inline(Storage& storage, Entity entity, const T& value, bool overwrite) {
+    Column* column = storage.cached_column<T>();
+    const Spot spot{storage, column, entity};
+    if (WEFT_UNLIKELY(!spot.is_unhooked(storage, column))) return false;
+    if (WEFT_LIKELY(!spot.held())) {
+        if (!std::is_empty_v<T> && entity == storage.newborn.entity &&
+            WEFT_UNLIKELY(column->keeps_newborn_in != storage.newborn.place))
+            return false;
+        spot.block->set_unflagged(spot.offset() / 64, bit_of(spot.slot));
+        storage.changed_only(spot.slot);
     } else if (!overwrite) {
         return false;
     }
-    store_value(spot.block, spot.offset, value);
+    store_value(spot.block, spot.offset(), value);
     return true;
 }
 
-template <class T> WEFT_INLINE bool add_component(Storage& storage, Entity entity) {
+/// Every spelling of a put of a cheap value ends here. Returns whether the id is new, unless the
+/// mode is Put::set.
+template <class T>
+WEFT_ALWAYS_INLINE bool put_cheap(Storage& storage, const char* operation, Entity entity,
+                                  const T& value, Put mode) {
+    if constexpr (goes_inline<is_simple<T>>) {
+        if (WEFT_LIKELY(put_inline<T>(storage, entity, value, mode == Put::set))) return true;
+    }
+    if constexpr (std::is_empty_v<T>) {
+        return put(storage, operation, entity, key_for<T>, mode, {});
+    } else {
+        // A copy, so that the caller's value can stay in registers.
+        T copy(value);
+        return put(storage, operation, entity, key_for<T>, mode,
+                   {nullptr, nullptr, __builtin_addressof(copy)});
+    }
+}
+
+template <class T> WEFT_ALWAYS_INLINE bool add_component(Storage& storage, Entity entity) {
     static_assert(is_tag<T> || std::is_default_constructible_v<ValueOf<T>>,
                   "weft: add<T>() needs a default constructor. Use set() or emplace().");
-    // Making a value that then goes unused must have no effect.
-    if constexpr (is_simple<T> && std::is_trivially_default_constructible_v<T>) {
-        if (WEFT_LIKELY(add_quickly<T>(storage, entity, T(), false))) return true;
+    if constexpr (is_cheap<T> && std::is_default_constructible_v<T>) {
+        // A constructor may have effects, so it runs only for a value that will be used.
+        if (std::is_trivially_default_constructible_v<T> ||
+            (!std::is_empty_v<T> &&
+             WEFT_LIKELY(storage.busy == 0 && storage.entities.locate(entity) < slot_limit &&
+                         !has_component<T>(storage, entity))))
+            return put_cheap<T>(storage, "add", entity, T(), Put::add);
     }
     return put(storage, "add", entity, key_for<T>, Put::add, {});
 }
 
 template <class Given>
-WEFT_INLINE void set_component(Storage& storage, Entity entity, Given&& value) {
+WEFT_ALWAYS_INLINE void set_component(Storage& storage, Entity entity, Given&& value) {
     using T = std::remove_cvref_t<Given>;
-    if constexpr (is_simple<T>) {
-        if (WEFT_LIKELY(add_quickly<T>(storage, entity, value, true))) return;
-        // A copy, so that the caller's value can stay in registers.
-        if constexpr (is_trivial_value<T> && sizeof(T) <= 64) {
-            T copy = value;
-            put(storage, "set", entity, key_for<T>, Put::set, source_of(copy));
-            return;
+    if constexpr (is_cheap<T>) {
+        put_cheap<T>(storage, "set", entity, value, Put::set);
+    } else {
+        if constexpr (goes_inline<is_simple<T>>) {
+            if (WEFT_LIKELY(put_inline<T>(storage, entity, value, true))) return;
         }
+        put(storage, "set", entity, key_for<T>, Put::set, source_of(static_cast<Given&&>(value)));
     }
-    put(storage, "set", entity, key_for<T>, Put::set, source_of(static_cast<Given&&>(value)));
+}
+
+/// A T from these arguments, with braces if it is an aggregate.
+template <class T, class... Args> WEFT_ALWAYS_INLINE T construct(Args&&... args) {
+    if constexpr (std::is_aggregate_v<T>) {
+        return T{static_cast<Args&&>(args)...};
+    } else if constexpr (std::is_constructible_v<T, Args...>) {
+        return T(static_cast<Args&&>(args)...);
+    } else {
+        static_assert(never<T>,
+                      "weft: emplace<T>() was given arguments that no constructor of T takes.");
+    }
 }
 
 /// A function that constructs a T in the memory given. The arguments must outlive it.
 template <class T, class... Args> auto builder(Args&&... args) {
-    return [&](void* memory) {
-        if constexpr (std::is_aggregate_v<T>) {
-            ::new (memory) T{static_cast<Args&&>(args)...};
-        } else if constexpr (std::is_constructible_v<T, Args...>) {
-            ::new (memory) T(static_cast<Args&&>(args)...);
-        } else {
-            static_assert(never<T>,
-                          "weft: emplace<T>() was given arguments that no constructor of T takes.");
-        }
-    };
+    return [&](void* memory) { ::new (memory) T(construct<T>(static_cast<Args&&>(args)...)); };
 }
 
 template <class T, class... Args>
-void emplace_component(Storage& storage, Entity entity, Args&&... args) {
-    auto build = builder<ValueOf<T>>(static_cast<Args&&>(args)...);
-    put(storage, "emplace", entity, key_for<T>, Put::emplace, source_from(build));
+WEFT_ALWAYS_INLINE void emplace_component(Storage& storage, Entity entity, Args&&... args) {
+    if constexpr (is_cheap<T>) {
+        put_cheap<T>(storage, "emplace", entity, construct<T>(static_cast<Args&&>(args)...),
+                     Put::emplace);
+    } else {
+        auto build = builder<ValueOf<T>>(static_cast<Args&&>(args)...);
+        put(storage, "emplace", entity, key_for<T>, Put::emplace, source_from(build));
+    }
 }
 
-template <class T> WEFT_INLINE bool remove_component(Storage& storage, Entity entity) {
-    if constexpr (is_simple<T>) {
-        Column* column = storage.glance<T>();
-        const Slot slot = storage.entities.locate(entity);
-        if (WEFT_LIKELY(column != nullptr) && (WEFT_LIKELY((column->hooks | storage.busy) == 0) ||
-                                               note_removal(storage, *column, slot))) {
-            const Spot spot{*column, slot};
-            if (WEFT_LIKELY(spot.held())) {
-                const Word rest = spot.word() ^= bit_of(spot.offset);
-                storage.changed_only(slot);
-                if (WEFT_UNLIKELY(rest == 0)) {
-                    spot.block->occupied &= ~(1U << (spot.offset / 64));
-                    column->close_block(*spot.block);
-                }
+template <class T> WEFT_ALWAYS_INLINE bool remove_component(Storage& storage, Entity entity) {
+    if constexpr (goes_inline<is_simple<T>>) {
+        Column* column = storage.cached_column<T>();
+        const Spot spot{storage, column, entity};
+        if (WEFT_LIKELY(spot.held())) {
+            if (WEFT_LIKELY(spot.is_unhooked(storage, column))) {
+                const bool emptied =
+                    spot.block->clear_unflagged(spot.offset() / 64, bit_of(spot.slot));
+                storage.changed_only(spot.slot);
+                if (WEFT_UNLIKELY(emptied)) column->close_block(*spot.block);
                 return true;
             }
-            if (!storage.options.strict) return false;
+        } else if (column != nullptr && !storage.options.strict) {
+            return false;
         }
     }
     return remove(storage, entity, key_for<T>);

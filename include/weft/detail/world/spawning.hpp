@@ -23,7 +23,7 @@ template <class... Ts> inline constexpr std::uint64_t recipe_hash = hash_of_list
 template <class... Ts> inline constinit TypeKey recipe_key{recipe_hash<Ts...>};
 
 template <class... Ts> WEFT_INLINE const Recipe* find_recipe(const Storage& storage) {
-    return storage.types.glance<Recipe>(recipe_key<Ts...>, recipe_hash<Ts...>);
+    return storage.types.find<Recipe>(recipe_key<Ts...>, recipe_hash<Ts...>);
 }
 
 template <class T>
@@ -54,7 +54,7 @@ WEFT_NOINLINE Entity spawn_generally(Storage& storage, Placement placement, Give
 
 template <class... Given>
 WEFT_INLINE Entity spawn_values(Storage& storage, Group* pool, Given&&... values) {
-    if (sizeof...(Given) == 0 && pool == nullptr) return spawn_bare(storage);
+    if (sizeof...(Given) == 0 && pool == nullptr) return spawn_empty(storage);
     if constexpr ((is_simple<std::remove_cvref_t<Given>> && ...)) {
         if (const Recipe* recipe = find_recipe<std::remove_cvref_t<Given>...>(storage)) {
             Block* blocks[sizeof...(Given) + 1];
@@ -73,13 +73,15 @@ WEFT_INLINE Entity spawn_values(Storage& storage, Group* pool, Given&&... values
 /// `out` is null, or has room for `count` handles.
 template <class... Ts>
 void spawn_many(Storage& storage, std::size_t count, Entity* out, const Ts&... values) {
+    const Finally no_newborn{[&] { storage.newborn = {}; }};
     for (std::size_t done = 0; done < count;) {
         Claim claim;
         if constexpr ((is_simple<Ts> && ...)) {
             // The first goes the general way, which makes room for the rest.
             const Recipe* recipe = done != 0 ? find_recipe<Ts...>(storage) : nullptr;
             Block* blocks[sizeof...(Ts) + 1];
-            if (recipe != nullptr) claim = claim_run(storage, *recipe, count - done, blocks);
+            if (recipe != nullptr)
+                claim = claim_run(storage, *recipe, *recipe->group, count - done, blocks);
             if (claim.count != 0) {
                 [[maybe_unused]] Block* const* block = blocks;
                 (store_claimed(*block++, claim.slot, claim.count, values), ...);
@@ -100,6 +102,7 @@ template <class... Ts>
 void instantiate_many(Storage& storage, std::size_t count, Entity* out, Entity prefab,
                       const Ts&... overrides) {
     const Parts<const Ts&...> parts{overrides...};
+    const Finally no_newborn{[&] { storage.newborn = {}; }};
     for (std::size_t done = 0; done < count; ++done) {
         const Entity root = instantiate(storage, prefab, parts.list(), count - done);
         if (out != nullptr) out[done] = root;
