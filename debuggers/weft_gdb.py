@@ -216,7 +216,7 @@ class World:
         if name == "weft_world":
             if not member_names(value):
                 raise gdb.GdbError("weft: a weft_world needs weft::c to be built with -g.")
-            value = value["tether"]
+            value = value["weak_world"]
         elif name != "weft::World":
             raise gdb.GdbError(f"weft: expected a world, but got a {value.type}.")
         if not int(value["storage_"]):
@@ -266,9 +266,9 @@ class World:
         """Gives the serial and the text of each of a source's pairs under one relation."""
         # Every Storage is the start of a Graph, whose first member is the pool of edges, and that
         # begins with a Vector of chunks and a Vector of their values.
-        last = self.storage["tethers"]
+        last = self.storage["weak_worlds"]
         pool = int(last.address) + last.type.sizeof
-        pointers = self.storage["marks"].type
+        pointers = self.storage["slot_sets"].type
         chunks, values = (Vector(value_at(pool + i * pointers.sizeof, pointers)) for i in (0, 1))
         relation = outgoing["owner"]
         edge = first = number_at(address_in(outgoing, slot), "I")

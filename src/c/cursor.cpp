@@ -17,51 +17,27 @@ public:
         : pass_(spec,
                 spans ? detail::spans_purpose : detail::Purpose::visit | detail::Purpose::write),
           seen_(pass_.storage.version) {
-        if (spans) runs_.emplace(cursor_);
-    }
-    /// The rest of the batch counts as neither visited nor written.
-    ~Walk() {
-        if (bits_ != 0) cursor_.stop_after(offset());
+        if (spans) runs_.emplace(matches_.cursor);
     }
 
     /// Null at the end.
     const weft_span* next(SpanView& view) {
-        if (!runs_) return step() ? &view.show(*cursor_.page, offset(), offset() + 1) : nullptr;
+        const detail::Cursor& cursor = matches_.cursor;
+        if (!runs_) {
+            if (!matches_.next()) return nullptr;
+            const auto offset = static_cast<std::uint32_t>(matches_.offset());
+            return &view.show(*cursor.page, offset, offset + 1);
+        }
         // Only the world's teardown gets past the lock.
         if (pass_.storage.version != seen_) refuse_world_gone();
-        return runs_->next() ? &view.show(*cursor_.page, runs_->begin, runs_->end) : nullptr;
+        return runs_->next() ? &view.show(*cursor.page, runs_->begin, runs_->end) : nullptr;
     }
 
 private:
-    [[nodiscard]] std::uint32_t offset() const { return first_ + detail::lowest_bit(bits_); }
-
-    bool step() {
-        if (bits_ != 0 && pass_.storage.version != seen_) {
-            cursor_.stop_after(offset());
-            bits_ = words_ = 0;
-        }
-        bits_ &= bits_ - 1;
-        if (bits_ != 0) return true;
-        if (words_ == 0) {
-            if (!cursor_.next()) return false;
-            words_ = cursor_.words;
-            seen_ = pass_.storage.version;
-        }
-        first_ = detail::lowest_bit(words_) * 64;
-        bits_ = cursor_.mask[first_ / 64];
-        words_ &= words_ - 1;
-        return true;
-    }
-
     detail::Pass pass_;
-    detail::Cursor cursor_{pass_};
+    detail::EntityCursor matches_{pass_};
     std::optional<detail::RunCursor> runs_;
     detail::Version seen_;
-    /// The matches of the current word, from the current one on.
-    detail::Word bits_ = 0;
-    std::uint32_t first_ = 0;
-    /// The batch's later words.
-    std::uint32_t words_ = 0;
 };
 
 }  // namespace

@@ -30,6 +30,10 @@ void spawn_all(detail::Storage& storage, const weft_spawn_desc& desc, std::size_
     detail::Group* pool = desc.pool != nullptr ? &storage.slot_table.pool(desc.pool) : nullptr;
     const Entity prefab = desc.prefab != nullptr ? from_c(*desc.prefab) : Entity{};
 
+    if (desc.handles == nullptr && desc.prefab == nullptr && count != 1) {
+        static_assert(sizeof(Entity) == sizeof(weft_entity));
+        return spawn_many(storage, parts, pool, count, reinterpret_cast<Entity*>(entities));
+    }
     std::size_t done = 0;
     // Zeroed last, as `entities` may be `handles`.
     const detail::Finally zero_the_rest{[&] {

@@ -94,7 +94,7 @@ void write_pages(const World& world, Writer& out) {
     std::vector<PageState> pages;
     std::size_t misplaced = 0;
     for (const Page* page : Internals::storage(world).slot_table.pages) {
-        if (page->group == nullptr || page->group->kind == Group::Kind::components) continue;
+        if (page->count == 0 || page->group->kind == Group::Kind::components) continue;
         GroupState& state = groups[page->group->number];
         state.group = page->group;
         misplaced += pages.emplace_back(examine(*page, state)).misplaced;

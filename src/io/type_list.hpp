@@ -24,7 +24,14 @@ public:
     /// The schema, the table and the body.
     [[nodiscard]] ByteWriter finish() const;
 
+    /// One of a rising list of slots. `after` is the one before it, or `none`.
+    void slot(Slot slot, Slot after = none) {
+        body.count(slot - (after == none ? first_page * page_slots : after + 1));
+    }
+
     ByteWriter body;
+    /// As Parser::first_page.
+    std::uint32_t first_page = 0;
 
 private:
     const Contents& contents_;
@@ -66,6 +73,8 @@ public:
 
     ByteReader in;
     Reading& reading;
+    /// The world's page for the first of a save's. It is 1 where that one is too full for page 0.
+    std::uint32_t first_page = 0;
 
 private:
     Schema schema_;

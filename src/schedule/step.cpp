@@ -94,6 +94,9 @@ void run_step(Scheduler& scheduler, float delta) {
                                                     " seconds. Give it a finite time, 0 or more.");
     }
     plan(scheduler);
+    // Otherwise what is read between steps, or on other threads, could decide where it ends up.
+    state.fix_newborn();
+    const Finally at_rest{[&] { state.fix_newborn(); }};
     {
         scheduler.stepping = true;
         const Finally stop{[&] {

@@ -237,10 +237,9 @@ TEST_F(Systems, CanBeAddedSwitchedAndRemovedByAnExclusiveSystem) {
 }
 
 TEST_F(Systems, CompactWithinTheBudget) {
-    for (int i = 0; i < 4000; ++i) {
-        const Entity e = world.spawn();
-        if (i % 2 == 0) world.set(e, Position{i});
-    }
+    std::vector<Entity> entities(4000);
+    for (Entity& e : entities) e = world.spawn();
+    for (std::size_t i = 0; i < entities.size(); i += 2) world.set(entities[i], Position{});
     const auto placed = world.query<const Position>();
     schedule.step(1);
     EXPECT_EQ(placed.stats().runs, 2000U);

@@ -4,6 +4,8 @@
 #include <deque>
 #include <map>
 
+#include "io/save/placement.hpp"
+
 namespace weft::detail::io {
 namespace {
 
@@ -51,8 +53,8 @@ void write_readers(Writer& out, const Contents& contents) {
             if (reader->pending.has(slot) || reader->taken.has(slot)) slots.push_back(slot);
         });
         out.body.count(slots.size());
-        Slot next = 0;
-        for (const Slot slot : slots) out.body.count(slot - std::exchange(next, slot + 1));
+        Slot last = none;
+        for (const Slot slot : slots) out.slot(slot, std::exchange(last, slot));
     }
 }
 
@@ -74,10 +76,9 @@ std::vector<SavedReader> read_readers(Parser& parser, const State& state) {
         parser.reading.charge(
             1, sizeof(Reader) + end / 4 + 2 * reader.name.size() + count * sizeof(Slot));
         reader.pending.resize(count);
-        Slot next = 0;
+        Slot last = none;
         for (Slot& slot : reader.pending) {
-            slot = next + in.below(end - next);
-            next = slot + 1;
+            slot = last = read_slot(parser, state, last);
             if (!state.handle(slot)) malformed("a change filter lists an empty slot");
         }
         const bool known = state.alive(reader.id) && (reader.target || !target);

@@ -100,14 +100,28 @@ std::vector<Group*> read_groups(Parser& parser, Builder& builder) {
     return groups;
 }
 
-void write_page(Writer& out, const Contents& contents, const Page& page,
-                const std::vector<std::uint32_t>& positions) {
-    const SlotTable& slot_table = contents.state.slot_table;
+std::vector<std::uint32_t> saved_offsets(const Contents& contents, const Page& page) {
     std::vector<std::uint32_t> offsets;
-    for (std::uint32_t offset = 0; page.count != 0 && offset < page_slots; ++offset) {
+    for (std::uint32_t offset = 0; page.count != 0 && offset < page.capacity; ++offset) {
         if (page.handles[offset] && contents.can_name(page.handles[offset]))
             offsets.push_back(offset);
     }
+    return offsets;
+}
+
+/// A reader puts an empty page before one that cannot be the first, so a file leaves that one out.
+bool implies_first_page(const Contents& contents) {
+    const SlotTable& slot_table = contents.state.slot_table;
+    if (slot_table.pages.size() < 2 || slot_table.pages[0]->count != 0) return false;
+    const std::vector<std::uint32_t> offsets = saved_offsets(contents, *slot_table.pages[1]);
+    return !offsets.empty() && (slot_table.pages[1]->group != &slot_table.shared() ||
+                                offsets.back() >= first_page_slots);
+}
+
+void write_page(Writer& out, const Contents& contents, const Page& page,
+                const std::vector<std::uint32_t>& positions) {
+    const SlotTable& slot_table = contents.state.slot_table;
+    const std::vector<std::uint32_t> offsets = saved_offsets(contents, page);
     if (offsets.empty()) return out.body.count(free_page);
     const bool shared = page.group == &slot_table.shared();
     if (shared || page.group == &slot_table.components()) {
@@ -135,11 +149,9 @@ public:
         groups_ = read_groups(parser_, builder_);
         const std::size_t count = parser_.in.count();
         parser_.reading.afford(count, sizeof(Page));
+        if (count != 0 && !fits_first_page()) parser_.first_page = 1;
         for (std::size_t number = 0; number < count; ++number) {
-            // Adding a page to a long free list would take quadratic time.
-            state_.slot_table.free_pages.clear();
-            if (number == state_.slot_table.pages.size()) state_.slot_table.add_page();
-            read_page(*state_.slot_table.pages[number]);
+            read_page(static_cast<std::uint32_t>(number) + parser_.first_page);
             builder_.account();
         }
         state_.slot_table.free_pages.clear();
@@ -171,7 +183,32 @@ private:
         Group* group;
     };
 
-    void read_page(Page& page) {
+    Page& provide_page(std::uint32_t number) {
+        SlotTable& slot_table = state_.slot_table;
+        while (number >= slot_table.pages.size()) {
+            // Adding a page to a long free list would take quadratic time.
+            slot_table.free_pages.clear();
+            slot_table.add_page();
+        }
+        return *slot_table.pages[number];
+    }
+
+    /// Whether the page that comes next in the file could be a world's first, which is short.
+    [[nodiscard]] bool fits_first_page() const {
+        ByteReader ahead = parser_.in;
+        const std::uint32_t owner = ahead.u32();
+        if (owner != shared_page) return owner == free_page;
+        std::uint64_t end = 0;
+        for (std::uint32_t left = ahead.below(page_slots + 1); left != 0; --left) {
+            end += std::uint64_t{ahead.u32()} + 1;
+            ahead.entity();
+            ahead.u32();
+        }
+        return end <= first_page_slots;
+    }
+
+    void read_page(std::uint32_t number) {
+        Page& page = provide_page(number);
         ByteReader& in = parser_.in;
         const std::uint32_t owner = in.below(first_listed_owner + groups_.size());
         if (owner == free_page) return;
@@ -179,7 +216,7 @@ private:
                       : owner == component_page ? &state_.slot_table.components()
                                                 : groups_[owner - first_listed_owner];
         if (owner == shared_page) page.provide(page.members, 0U);
-        host->open.reserve(++pages_of_[host]);
+        host->open.reserve(host->page_count + ++pages_of_[host]);
         const std::uint32_t count = in.below(page_slots + 1);
         if (owner != component_page) parser_.reading.charge_entities(count);
         for (std::uint32_t i = 0, next = 0; i < count; ++i) {
@@ -238,18 +275,28 @@ private:
 }  // namespace
 
 void write_placement(Writer& out, const Contents& contents) {
+    // A file has no newborn, so from here on the world must not move one either.
+    contents.state.fix_newborn();
     write_handles(out.body, handles_of(contents.state));
     const std::vector<std::uint32_t> positions = write_groups(out, contents);
     const Vector<Page*>& pages = contents.state.slot_table.pages;
     std::size_t count = pages.size();
     while (count != 0 && pages[count - 1]->count == 0) --count;
-    out.body.count(count);
-    for (std::size_t number = 0; number < count; ++number)
+    out.first_page = implies_first_page(contents) ? 1 : 0;
+    out.body.count(count - out.first_page);
+    for (std::size_t number = out.first_page; number < count; ++number)
         write_page(out, contents, *pages[number], positions);
 }
 
 TypeSlots read_placement(Parser& parser, Builder& builder) {
     return PageReader{parser, builder}.read();
+}
+
+Slot read_slot(Parser& parser, const State& state, Slot after) {
+    const Slot from = after == none ? parser.first_page * page_slots : after + 1;
+    const Slot slot = from + parser.in.below(state.slot_table.pages.size() * page_slots - from);
+    if (offset_of(slot) >= state.page(slot).capacity) malformed("an empty slot holds something");
+    return slot;
 }
 
 }  // namespace weft::detail::io

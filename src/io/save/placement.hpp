@@ -15,4 +15,7 @@ using TypeSlots = std::unordered_map<Slot, SavedType*>;
 /// Gives a scratch world its entities. The slot of a component that it lacks stays free.
 TypeSlots read_placement(Parser& parser, Builder& builder);
 
+/// Reads one of a rising list of slots. `after` is the one before it, or `none`.
+Slot read_slot(Parser& parser, const State& state, Slot after = none);
+
 }  // namespace weft::detail::io

@@ -59,10 +59,6 @@ private:
         return true;
     }
 
-    Slot read_slot(Slot from = 0) {
-        return from + in_.below(state_.slot_table.pages.size() * page_slots - from);
-    }
-
     void read_traits() {
         Column& column = open_entity(in_.entity());
         const std::uint32_t bits = in_.below(16);
@@ -77,10 +73,9 @@ private:
 
     void read_holders() {
         const SavedId id = read_id();
-        Slot next = 0;
+        Slot slot = none;
         for (std::size_t left = in_.count(); left != 0; --left) {
-            const Slot slot = read_slot(next);
-            next = slot + 1;
+            slot = read_slot(parser_, state_, slot);
             if (!is_filled(slot) || id.column == nullptr) {
                 parser_.skip_value(id.type);
                 continue;
@@ -101,8 +96,8 @@ private:
         const std::size_t count = in_.count();
         if (count > at_most) malformed("there are more pairs than stated");
         for (std::size_t i = 0; i < count; ++i) {
-            const Slot source = read_slot();
-            const Slot target = read_slot();
+            const Slot source = read_slot(parser_, state_);
+            const Slot target = read_slot(parser_, state_);
             SavedType* saved = saved_home(relation.type, type_at(target));
             if (!is_filled(source) || !is_filled(target) || relation.column == nullptr) {
                 parser_.skip_value(saved);

@@ -22,9 +22,9 @@ void write_holders(Writer& out, const Contents& contents) {
         contents.for_each_holder(*column, [&](Slot slot) { slots.push_back(slot); });
         out.entity(column->id);
         out.body.count(slots.size());
-        Slot next = 0;
+        Slot last = none;
         for (const Slot slot : slots) {
-            out.body.count(slot - std::exchange(next, slot + 1));
+            out.slot(slot, std::exchange(last, slot));
             with_value(*column, slot, [&](const void* value) { out.value(column, value); });
         }
     }
@@ -39,8 +39,8 @@ void write_links(Writer& out, const std::vector<Link>& links) {
         out.entity(first->relation->id);
         out.body.count(static_cast<std::size_t>(end - first));
         for (; first != end; ++first) {
-            out.body.count(first->edge->source());
-            out.body.count(first->edge->target());
+            out.slot(first->edge->source());
+            out.slot(first->edge->target());
             out.value(first->home, first->value);
         }
     }

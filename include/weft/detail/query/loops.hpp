@@ -30,23 +30,24 @@ template <bool Watchful, class Callback, class... Fetches>
 WEFT_INLINE std::size_t visit_run(const Storage& storage, Callback& callback, const Entity* handles,
                                   std::size_t begin, std::size_t count, Fetches&... fetches) {
     // The loop counts up to the version, which a change pulls from under it. So watching costs no
-    // branch, and nothing at all where the callback provably leaves the version alone.
+    // branch, and nothing at all where the callback provably leaves the version alone. GCC can tell
+    // the number of rounds, and so vectorise, only if the count is signed.
     const Version seen = storage.version;
     const Version& end = Watchful ? storage.version : seen;
-    const std::uint64_t first = static_cast<std::uint64_t>(seen) - count;
-    std::uint64_t key = first;
+    const std::int64_t first = static_cast<std::int64_t>(seen) - static_cast<std::int64_t>(count);
+    std::int64_t key = first;
     if constexpr (!WEFT_OPTIMISED && (Fetches::is_array && ...) &&
                   std::is_invocable_v<Callback&, typename Fetches::Argument...>) {
         // Here even a function that is inlined would copy its arguments.
         [&](auto*... values) {
             Callback& function = callback;
             const Version* const last = &end;
-            std::uint64_t at = first;
-            for (; at < static_cast<std::uint64_t>(*last); ++at) function(*values++...);
+            std::int64_t at = first;
+            for (; at < static_cast<std::int64_t>(*last); ++at) function(*values++...);
             key = at;
         }(&fetches.get(begin)...);
     } else {
-        for (; key < static_cast<std::uint64_t>(end); ++key)
+        for (; key < static_cast<std::int64_t>(end); ++key)
             visit_one(callback, handles, begin + static_cast<std::size_t>(key - first), fetches...);
     }
     return static_cast<std::size_t>(key - first);

@@ -21,7 +21,7 @@ class WeakWorld;
 /// Falls by more than a page's slots with each structural change, so that one comparison can end a
 /// loop both at the end of its run and at a change. A type of its own lets the compiler prove that
 /// a callback which only writes components cannot change it, and so vectorise.
-enum class Version : std::uint64_t {};
+enum class Version : std::int64_t {};
 
 /// The entity last spawned by itself. Until a reference to one of its values is handed out, it
 /// moves to the pages of its kind as it gains data.
@@ -72,7 +72,7 @@ struct Storage : Pinned {
     [[nodiscard]] bool locked() const { return busy >= lock_unit; }
     WEFT_INLINE void changed() {
         changing_slot = none;
-        version = Version{static_cast<std::uint64_t>(version) - page_slots};
+        version = Version{static_cast<std::int64_t>(version) - page_slots};
     }
     /// For a change that has no bearing on whether any other slot matches a query, Parent terms
     /// aside, and that runs no user code. Unless the world is busy, only a loop can be watching for
@@ -109,7 +109,7 @@ struct Storage : Pinned {
 
     mutable Heap heap;
     WorldOptions options;
-    Version version{std::uint64_t{1} << 63U};
+    Version version{std::int64_t{1} << 62U};
     /// Every change after this version was to this one slot, unless that is `none`.
     Version changing_since{};
     Slot changing_slot = none;
