@@ -29,28 +29,27 @@ WEFT_ALWAYS_INLINE void visit_one(Callback& callback, [[maybe_unused]] const Ent
 template <bool Watchful, class Callback, class... Fetches>
 WEFT_INLINE std::size_t visit_run(const Storage& storage, Callback& callback, const Entity* handles,
                                   std::size_t begin, std::size_t count, Fetches&... fetches) {
-    // The loop counts up to the version, which a change pulls from under it. So watching costs no
-    // branch, and nothing at all where the callback provably leaves the version alone. GCC can tell
-    // the number of rounds, and so vectorise, only if the count is signed.
+    // The limit comes from the version, and a change pulls it below zero. So watching costs no
+    // branch, and where the callback provably leaves the version alone, the limit is just `count`.
     const Version seen = storage.version;
     const Version& end = Watchful ? storage.version : seen;
     const std::int64_t first = static_cast<std::int64_t>(seen) - static_cast<std::int64_t>(count);
-    std::int64_t key = first;
     if constexpr (!WEFT_OPTIMISED && (Fetches::is_array && ...) &&
                   std::is_invocable_v<Callback&, typename Fetches::Argument...>) {
         // Here even a function that is inlined would copy its arguments.
-        [&](auto*... values) {
+        return [&](auto*... values) {
             Callback& function = callback;
             const Version* const last = &end;
             std::int64_t at = first;
             for (; at < static_cast<std::int64_t>(*last); ++at) function(*values++...);
-            key = at;
+            return static_cast<std::size_t>(at - first);
         }(&fetches.get(begin)...);
     } else {
-        for (; key < static_cast<std::int64_t>(end); ++key)
-            visit_one(callback, handles, begin + static_cast<std::size_t>(key - first), fetches...);
+        std::int64_t i = 0;
+        for (; i < static_cast<std::int64_t>(end) - first; ++i)
+            visit_one(callback, handles, begin + static_cast<std::size_t>(i), fetches...);
+        return static_cast<std::size_t>(i);
     }
-    return static_cast<std::size_t>(key - first);
 }
 
 /// Calls back for the segments in the cursor's page, and returns the one after them. If `Watchful`,
