@@ -93,6 +93,10 @@ function(weft_add_library name)
         # In position-independent code GCC would otherwise inline no exported function.
         target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     endif()
+    if(NOT MSVC)
+        # Values and input may be infinite or NaN, whatever the embedding project assumes of its own.
+        target_compile_options(${target} PRIVATE -fno-finite-math-only -fsigned-zeros)
+    endif()
     if(WEFT_FUZZ)
         target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
     endif()

@@ -4,6 +4,9 @@
 #include <array>
 #include <numeric>
 #include <utility>
+#include <vector>
+
+#include "base/utf8.hpp"
 
 namespace weft::detail {
 namespace {
@@ -30,6 +33,45 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t li
     return row[b.size()];
 }
 
+bool is_space(char32_t c) {
+    return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == 0xA0 ||
+           (c >= 0x2000 && c <= 0x200D) || c == 0x202F || c == 0x3000 || c == 0xFEFF;
+}
+
+// Accents, the voicing marks of kana, and the later parts of a Hangul syllable.
+bool is_combining(char32_t c) {
+    return (c >= 0x300 && c <= 0x36F) || c == 0x3099 || c == 0x309A || (c >= 0x1160 && c <= 0x11FF);
+}
+
+// For Latin, Greek and Cyrillic, in each of whose blocks the cases lie a fixed distance apart.
+char32_t fold_case(char32_t c) {
+    const auto in = [c](char32_t first, char32_t last) { return c >= first && c <= last; };
+    if (in('A', 'Z') || in(0xC0, 0xDE) || in(0x391, 0x3AB) || in(0x410, 0x42F)) return c + 0x20;
+    if (in(0x400, 0x40F)) return c + 0x50;
+    if (in(0x100, 0x137) || in(0x14A, 0x177) || in(0x1E00, 0x1EFF)) return c | 1U;
+    return in(0x139, 0x148) || in(0x179, 0x17E) ? c + (c & 1U) : c;
+}
+
+struct Letter {
+    char32_t base;
+    std::size_t marks = 0;
+    [[nodiscard]] bool is_plain() const { return base < 0x80 && marks == 0; }
+};
+
+std::vector<Letter> letters_of(std::string_view name) {
+    std::vector<Letter> letters;
+    while (!name.empty()) {
+        const auto [point, length] = first_character(name);
+        name.remove_prefix(std::max<std::size_t>(length, 1));
+        if (is_combining(point) && !letters.empty()) {
+            ++letters.back().marks;
+        } else if (!is_space(point)) {
+            letters.push_back({fold_case(point)});
+        }
+    }
+    return letters;
+}
+
 }  // namespace
 
 std::string quote(std::string_view text) {
@@ -42,8 +84,38 @@ std::string quote(std::string_view text) {
     return quoted + (length < text.size() ? "...'" : "'");
 }
 
+// Without Unicode's tables, any letter outside ASCII passes for the composed form of one with more
+// marks. That is close enough for advice.
+bool look_alike(std::string_view a, std::string_view b) {
+    return std::ranges::equal(letters_of(a), letters_of(b), [](Letter x, Letter y) {
+        if (x.marks == y.marks) return x.base == y.base;
+        return x.base != y.base && (x.marks < y.marks ? x : y).base >= 0x80;
+    });
+}
+
+std::string look_of(std::string_view name) {
+    std::string look;
+    for (const Letter letter : letters_of(name))
+        look += letter.is_plain() ? static_cast<char>(letter.base) : '?';
+    return look;
+}
+
+bool may_be_slip(std::string_view a, std::string_view b) {
+    if (std::max(a.size(), b.size()) > max_quoted) return false;
+    if (look_alike(a, b)) return true;
+    const auto without_digits = [](std::string_view name) {
+        std::string rest{name};
+        std::erase_if(rest, [](char c) { return c >= '0' && c <= '9'; });
+        return rest;
+    };
+    const std::size_t length = std::max(a.size(), b.size());
+    if (length < 3 || without_digits(a) == without_digits(b)) return false;
+    const std::size_t distance = edit_distance(a, b, 2);
+    return distance == 1 || (distance == 2 && (length > 6 || std::ranges::is_permutation(a, b)));
+}
+
 void NearestName::consider(std::string_view candidate) {
-    if (candidate.empty()) return;
+    if (candidate.empty() || candidate.substr(0, max_quoted) == name_) return;
     std::size_t distance = edit_distance(name_, candidate.substr(0, max_quoted), distance_);
     if (const std::size_t mark = candidate.find_last_of(":/"); mark != std::string_view::npos) {
         distance = std::min(
@@ -57,6 +129,10 @@ void NearestName::consider(std::string_view candidate) {
 
 std::string NearestName::advice() const {
     if (best_.empty()) return {};
+    if (look_alike(name_, best_) && edit_distance(name_, best_.substr(0, max_quoted), 0) != 0) {
+        return " Did you mean " + quote(best_) +
+               "? The two differ only by case, spaces or how an accent is composed.";
+    }
     const bool close = distance_ <= std::max<std::size_t>(2, name_.size() / 2);
     return close ? " Did you mean " + quote(best_) + "?"
                  : " The nearest known name is " + quote(best_) + ".";

@@ -14,6 +14,14 @@ inline constexpr std::size_t max_quoted = 80;
 /// Quotes outside text for a message: shortened, and without control characters.
 std::string quote(std::string_view text);
 
+/// Whether two names differ only by case, by spaces, or by how their accents are composed.
+bool look_alike(std::string_view a, std::string_view b);
+/// Equal for names that look alike, and for few others.
+std::string look_of(std::string_view name);
+/// Whether one name may be a slip for the other: they look alike, or differ by a letter or two.
+/// Names that differ only by their digits are taken to be meant.
+bool may_be_slip(std::string_view a, std::string_view b);
+
 /// Finds the candidate with the least edit distance to a name, ignoring case. The order in which
 /// they are offered does not matter.
 class NearestName {
@@ -22,6 +30,7 @@ public:
     explicit NearestName(std::string_view name) : name_(name.substr(0, max_quoted)) {}
 
     /// A candidate is as near as the nearer of its whole and its part after the last `:` or `/`.
+    /// The name itself is passed over.
     void consider(std::string_view candidate);
     /// Empty if there was no candidate.
     [[nodiscard]] const std::string& best() const { return best_; }

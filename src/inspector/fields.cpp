@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "io/json/text.hpp"
+#include "base/reals.hpp"
+#include "base/utf8.hpp"
 #include "io/value/json.hpp"
 #include "query/names.hpp"
 
@@ -27,7 +28,7 @@ struct Field {
 // A text box would drop line breaks and bytes that are not UTF-8, so such a string is shown as
 // JSON.
 bool is_plain_text(std::string_view text) {
-    return io::is_utf8(text) && std::none_of(text.begin(), text.end(), [](char c) {
+    return is_utf8(text) && std::none_of(text.begin(), text.end(), [](char c) {
                return static_cast<unsigned char>(c) < 0x20;
            });
 }
@@ -94,10 +95,7 @@ private:
         if (summary_ && is_real(shape.kind)) {
             const double number =
                 shape.kind == ShapeKind::f32 ? load_as<float>(value) : load_as<double>(value);
-            char digits[32];
-            char* end =
-                std::to_chars(digits, std::end(digits), number, std::chars_format::general, 5).ptr;
-            return add(name, type, {digits, end}, false);
+            return add(name, type, rounded_text(number, shape.kind == ShapeKind::f32, 5), false);
         }
         std::string json;
         io::write_value(json, shape, value, {});

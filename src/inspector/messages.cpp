@@ -1,6 +1,6 @@
 #include "inspector/messages.hpp"
 
-#include "io/json/text.hpp"
+#include "base/utf8.hpp"
 #include "io/value/json.hpp"
 #include "query/names.hpp"
 
@@ -47,7 +47,7 @@ Writer& Writer::raw(std::string_view key, std::string_view json) {
 
 Writer& Writer::text(std::string_view key, std::string_view value) {
     std::string valid{value};
-    if (!io::is_utf8(valid)) {
+    if (!is_utf8(valid)) {
         for (char& c : valid) c = (c & 0x80) != 0 ? '?' : c;
     }
     raw(key, {});

@@ -2,7 +2,6 @@
 
 // Reads the arguments of requests, and writes the JSON of replies.
 
-#include <charconv>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -10,6 +9,7 @@
 
 #include <weft/world.hpp>
 
+#include "base/reals.hpp"
 #include "io/json/document.hpp"
 
 namespace weft::detail::inspector {
@@ -41,8 +41,11 @@ public:
     Writer& flag(std::string_view key, bool value) { return raw(key, value ? "true" : "false"); }
     /// The number must be finite.
     template <class Number> Writer& number(std::string_view key, Number value) {
-        char digits[32];
-        return raw(key, {digits, std::to_chars(digits, digits + sizeof digits, value).ptr});
+        if constexpr (std::is_floating_point_v<Number>) {
+            return raw(key, real_text(value));
+        } else {
+            return raw(key, std::to_string(value));
+        }
     }
     template <class Fill> Writer& object(std::string_view key, Fill fill) {
         return nest(key, "{", '}', fill);

@@ -8,8 +8,11 @@ namespace {
 [[noreturn]] void refuse_undescribed(const Column& column) {
     const std::string name{column.type->label()};
     refuse("the component " + name + " has no described fields. " +
-           (column.role == Role::defined ? "Define it with fields" : "Give it WEFT_FIELDS") +
-           ", or mark it transient() to leave it out.");
+           (column.role == Role::defined
+                ? "Define it with fields, or mark it transient() to leave it out."
+                : "Write WEFT_FIELDS(" + name + (column.is_tag() ? ")" : ", its members...)") +
+                      " after the type, or call world.component<" + name +
+                      ">().transient() to leave it out."));
 }
 
 bool has_pairs(const Column& column) {
@@ -89,6 +92,16 @@ std::vector<Link> Contents::links() const {
     }
     std::ranges::sort(all, {}, [](const Link& found) { return found.edge->serial; });
     return all;
+}
+
+void Contents::note_unloadable(Result& result) const {
+    for (const auto* list : {&columns, &resources}) {
+        for (const Column* column : *list) {
+            if (column->type->construct != nullptr || column->type->trivial) continue;
+            result.add_note("The component " + std::string{column->type->label()} +
+                            " cannot be loaded until it has a default constructor. Give it one.");
+        }
+    }
 }
 
 std::string Contents::spell(Id id) const {

@@ -68,6 +68,9 @@ public:
     /// Spells an id by saved names, the same in every world.
     [[nodiscard]] std::string spell(Id id) const;
 
+    /// Notes each type in use that can be saved but not loaded.
+    void note_unloadable(Result& result) const;
+
     /// Calls `visit(Slot, Entity)` for each ordinary entity, by slot.
     template <class Visit> void for_each_entity(Visit visit) const {
         for (const Page* page : state.slot_table.pages) {

@@ -5,10 +5,11 @@
 #include <memory>
 #include <random>
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #ifdef _WIN32
 #include <io.h>
 #else
-#include <fcntl.h>
 #include <unistd.h>
 #endif
 
@@ -28,12 +29,31 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 #ifdef _WIN32
 File open_to_read(const fs::path& path) { return File{_wfopen(path.c_str(), L"rb")}; }
-File create_new(const fs::path& path) { return File{_wfopen(path.c_str(), L"wbx")}; }
+// The fopen of msvcrt has no mode "x".
+File create_new(const fs::path& path) {
+    const int handle =
+        _wopen(path.c_str(), _O_CREAT | _O_EXCL | _O_WRONLY | _O_BINARY, _S_IREAD | _S_IWRITE);
+    if (handle < 0) return nullptr;
+    File file{_fdopen(handle, "wb")};
+    if (!file) _close(handle);
+    return file;
+}
+bool copy_owner(const fs::path& /*from*/, std::FILE* /*to*/) { return true; }
 bool sync_file(std::FILE* file) { return _commit(_fileno(file)) == 0; }
 void sync_directory(const fs::path& /*directory*/) {}
 #else
 File open_to_read(const fs::path& path) { return File{std::fopen(path.c_str(), "rb")}; }
 File create_new(const fs::path& path) { return File{std::fopen(path.c_str(), "wbx")}; }
+
+bool copy_owner(const fs::path& from, std::FILE* to) {
+    struct stat old{};
+    struct stat fresh{};
+    if (stat(from.c_str(), &old) != 0 || fstat(fileno(to), &fresh) != 0) return false;
+    // Anyone may choose among their own groups, but only a privileged process can give a file away.
+    const bool group =
+        old.st_gid == fresh.st_gid || fchown(fileno(to), fresh.st_uid, old.st_gid) == 0;
+    return (old.st_uid == fresh.st_uid || fchown(fileno(to), old.st_uid, old.st_gid) == 0) && group;
+}
 
 bool sync_file(std::FILE* file) {
 #ifdef F_FULLFSYNC
@@ -99,7 +119,7 @@ std::vector<std::byte> read_file(const fs::path& path, const Limits& limits) {
     return contents;
 }
 
-void replace_file(const fs::path& path, Bytes contents) {
+void replace_file(const fs::path& path, Bytes contents, Result& result) {
     const fs::path target = follow_links(path);
     std::error_code error;
     const fs::file_status old = fs::status(target, error);
@@ -120,6 +140,10 @@ void replace_file(const fs::path& path, Bytes contents) {
         file.reset();
         fs::remove(temporary, error);
     }};
+    if (fs::exists(old) && !copy_owner(target, file.get())) {
+        result.add_note(
+            "The file has a new owner or group, as this process may not give it the old one's.");
+    }
     // Not every file system has permissions.
     if (fs::exists(old)) fs::permissions(temporary, old.permissions(), error);
 

@@ -61,6 +61,13 @@ Result load_from(World& world, const Input& input, Format format, const LoadOpti
     Result result = attempt(input.name(format), [&] {
         Reading reading{options, automatic_for(format)};
         readers = input.read_into(state_in(scratch), format, reading);
+        for (const Column* column : state.registry.resources) {
+            const Column* loaded = state_in(scratch).registry.find(column->id);
+            if (column->traits.transient || loaded->resource != nullptr) continue;
+            reading.note("The resource " + quote(column->type->label()) +
+                         " is not in the data, so the load removed it. Set it again, or mark it "
+                         "transient() to keep it.");
+        }
         return reading.finish();
     });
     if (!result) return result;
@@ -106,7 +113,7 @@ Result save_to(const World& world, const std::string& name, const SaveOptions& o
         Result result;
         const ByteWriter payload = write_save(state_of(Internals::storage(world)), result);
         note_size(result, payload.size());
-        keep(seal(Content::save, payload.bytes(), options.compression));
+        keep(seal(Content::save, payload.bytes(), options.compression), result);
         return result;
     });
 }
@@ -114,11 +121,11 @@ Result save_to(const World& world, const std::string& name, const SaveOptions& o
 template <class Keep> Result save_json_to(const World& world, const std::string& name, Keep keep) {
     return attempt(name, [&] {
         Result result;
-        const std::string text = write_scene(state_of(Internals::storage(world)));
+        const std::string text = write_scene(state_of(Internals::storage(world)), result);
         if (text.size() >= max_scene_bytes)
             refuse("a JSON scene must be smaller than 2 GiB. Use a binary save.");
         note_size(result, text.size());
-        keep(as_bytes(text));
+        keep(as_bytes(text), result);
         return result;
     });
 }
@@ -129,23 +136,25 @@ template <class Keep> Result save_json_to(const World& world, const std::string&
 namespace io = detail::io;
 
 Result save(const World& world, const std::filesystem::path& path, const SaveOptions& options) {
-    return io::save_to(world, io::path_text(path), options,
-                       [&](const std::vector<std::byte>& bytes) { io::replace_file(path, bytes); });
+    return io::save_to(world, io::path_text(path), options, [&](io::Bytes bytes, Result& result) {
+        io::replace_file(path, bytes, result);
+    });
 }
 
 Result save(const World& world, std::vector<std::byte>& out, const SaveOptions& options) {
     return io::save_to(world, "save", options,
-                       [&](std::vector<std::byte>&& bytes) { out = std::move(bytes); });
+                       [&](std::vector<std::byte>&& bytes, Result&) { out = std::move(bytes); });
 }
 
 Result save_json(const World& world, const std::filesystem::path& path) {
-    return io::save_json_to(world, io::path_text(path),
-                            [&](io::Bytes text) { io::replace_file(path, text); });
+    return io::save_json_to(world, io::path_text(path), [&](io::Bytes text, Result& result) {
+        io::replace_file(path, text, result);
+    });
 }
 
 Result save_json(const World& world, std::vector<std::byte>& out) {
     return io::save_json_to(world, "scene",
-                            [&](io::Bytes text) { out.assign(text.begin(), text.end()); });
+                            [&](io::Bytes text, Result&) { out.assign(text.begin(), text.end()); });
 }
 
 Result load(World& world, const std::filesystem::path& path, const LoadOptions& options) {

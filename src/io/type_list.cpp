@@ -35,6 +35,7 @@ ByteWriter Writer::finish() const {
 Parser::Parser(Bytes payload, const State& state, Reading& progress)
     : in(payload),
       reading(progress),
+      state_(state),
       schema_(in, reading),
       decoder_(reading, [this](Entity saved) { return translate(saved); }) {
     const std::size_t count = in.count();
@@ -64,13 +65,23 @@ Entity Parser::translate(Entity saved) {
 
 bool Parser::accepts(SavedType& type) {
     if (type.column != nullptr && !type.column->traits.transient) return true;
-    if (!std::exchange(type.reported, true)) {
-        reading.unknown("The component " + quote(type.name) +
-                        (type.column != nullptr
-                             ? " is transient in this world"
-                             : " is not known to this world (see World::component)"));
+    if (std::exchange(type.reported, true)) return false;
+    if (type.column != nullptr) {
+        reading.unknown("The component " + quote(type.name) + " is transient in this world");
+    } else if (const std::string problem = "The " + reading.unknown_type(type.name);
+               reading.is_new(problem)) {
+        reading.unknown(problem, suggest(reading.current_type(type.name), type_names(state_)));
     }
     return false;
+}
+
+std::vector<std::string_view> type_names(const State& state) {
+    std::vector<std::string_view> names;
+    for (const Column* column : state.registry.columns) {
+        if (column->type->shape != nullptr && !column->retired)
+            names.push_back(column->type->label());
+    }
+    return names;
 }
 
 void Parser::value(ByteReader& from, SavedType* type, const Column* home, void* value) {

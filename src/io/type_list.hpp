@@ -77,10 +77,14 @@ public:
     std::uint32_t first_page = 0;
 
 private:
+    const State& state_;
     Schema schema_;
     Decoder decoder_;
     std::vector<SavedType> types_;
 };
+
+/// The names of the world's described components.
+std::vector<std::string_view> type_names(const State& state);
 
 /// Of a relation and a target, the one whose type a saved pair's value has; or null.
 inline SavedType* saved_home(SavedType* relation, SavedType* target) {

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/reals.hpp"
+
 namespace weft::detail {
 
 Integer greatest_of(ShapeKind kind) {
@@ -35,13 +37,14 @@ bool store_real(ShapeKind kind, void* value, double from) {
     }
     // From here up, rounding gives infinity and not the greatest float.
     constexpr double overflow = 0x1.FFFFFFp127;
-    if (std::isfinite(from) && std::fabs(from) >= overflow) return false;
+    if (is_finite(from) && std::fabs(from) >= overflow) return false;
     store_as(value, static_cast<float>(from));
     return true;
 }
 
 bool to_integer(double from, Integer& result) {
-    if (std::trunc(from) != from || from < -0x1p63 || from >= 0x1p64) return false;
+    if (!is_finite(from) || std::trunc(from) != from || from < -0x1p63 || from >= 0x1p64)
+        return false;
     result = from < 0 ? Integer::of(static_cast<std::int64_t>(from))
                       : Integer{static_cast<std::uint64_t>(from)};
     return true;

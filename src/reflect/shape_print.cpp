@@ -1,6 +1,6 @@
-#include <charconv>
-
 #include <weft/detail/reflect/shape.hpp>
+
+#include "base/reals.hpp"
 
 #include "reflect/shape_numbers.hpp"
 
@@ -11,11 +11,6 @@ void append_hex(std::string& out, unsigned char byte) {
     constexpr std::string_view digits = "0123456789abcdef";
     out += digits[byte / 16U];
     out += digits[byte % 16U];
-}
-
-template <class Real> void append_real(std::string& out, const void* value) {
-    char text[32];
-    out.append(text, std::to_chars(text, text + sizeof text, load_as<Real>(value)).ptr);
 }
 
 void append_quoted(std::string& out, const std::string& text) {
@@ -58,8 +53,8 @@ void append_record(std::string& out, const Shape& shape, const void* value) {
 
 void append_value(std::string& out, const Shape& shape, const void* value) {
     switch (shape.kind) {
-        case ShapeKind::f32: append_real<float>(out, value); break;
-        case ShapeKind::f64: append_real<double>(out, value); break;
+        case ShapeKind::f32: append_real(out, load_as<float>(value)); break;
+        case ShapeKind::f64: append_real(out, load_as<double>(value)); break;
         case ShapeKind::boolean: out += load_as<std::uint8_t>(value) != 0 ? "true" : "false"; break;
         case ShapeKind::entity: out += to_string(load_as<Entity>(value)); break;
         case ShapeKind::string: append_quoted(out, *static_cast<const std::string*>(value)); break;

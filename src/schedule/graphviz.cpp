@@ -1,3 +1,4 @@
+#include "base/utf8.hpp"
 #include "schedule/scheduler.hpp"
 
 namespace weft::detail {

@@ -1,7 +1,8 @@
 #include "schedule/scheduler.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "base/reals.hpp"
 
 namespace weft::detail {
 namespace {
@@ -126,7 +127,7 @@ void Scheduler::fix_step(std::size_t first, std::size_t last, FixedStep rate) {
                                                     " to " + phases[last].name.quoted() + problem);
     };
     if (first > last) refuse(" runs backwards. Name the earlier phase first.");
-    if (!std::isfinite(rate.delta) || rate.delta <= 0 || rate.max_ticks == 0)
+    if (!is_finite(rate.delta) || rate.delta <= 0 || rate.max_ticks == 0)
         refuse(" could never tick. Give it a finite delta above 0, and max_ticks of 1 or more.");
     FixedRange* range = phases[first].fixed;
     for (std::size_t i = 0; i < phases.size(); ++i) {

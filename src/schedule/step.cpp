@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/reals.hpp"
 #include "schedule/phase_run.hpp"
 
 namespace weft::detail {
@@ -89,7 +90,7 @@ void run_step(Scheduler& scheduler, float delta) {
     scheduler.require_at_rest("step()");
     require_idle(state, "step");
     require_unmoved(scheduler.world, state);
-    if (!std::isfinite(delta) || delta < 0) {
+    if (!is_finite(delta) || delta < 0) {
         state.fail(ErrorCode::invalid_argument, "step() was given " + std::to_string(delta) +
                                                     " seconds. Give it a finite time, 0 or more.");
     }

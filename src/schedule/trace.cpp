@@ -3,28 +3,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/utf8.hpp"
+
 namespace weft::detail {
 namespace {
-
-// The length of the valid sequence that starts the text, or 0.
-std::size_t sequence_length(std::string_view text) {
-    const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-    const unsigned lead = byte(0);
-    if (lead < 0x80) return 1;
-    const std::size_t length = lead < 0xC2 || lead > 0xF4 ? 0
-                               : lead < 0xE0              ? 2
-                               : lead < 0xF0              ? 3
-                                                          : 4;
-    if (length == 0 || length > text.size()) return 0;
-    // The second byte's range rules out overlong forms, surrogates and what lies past U+10FFFF.
-    const unsigned low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    const unsigned high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    if (byte(1) < low || byte(1) > high) return 0;
-    for (std::size_t i = 2; i < length; ++i) {
-        if ((byte(i) & 0xC0U) != 0x80) return 0;
-    }
-    return length;
-}
 
 std::string json_string(std::string_view text) {
     constexpr std::string_view digits = "0123456789abcdef";
@@ -47,16 +29,6 @@ std::string microseconds(std::int64_t time) {
 }
 
 }  // namespace
-
-std::string valid_utf8(std::string_view text) {
-    std::string out;
-    while (!text.empty()) {
-        const std::size_t length = sequence_length(text);
-        out += length != 0 ? text.substr(0, length) : "\xEF\xBF\xBD";
-        text.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return out;
-}
 
 void Trace::start() {
     entries_.clear();

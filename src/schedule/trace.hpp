@@ -44,7 +44,4 @@ private:
     bool recording_ = false;
 };
 
-/// The text with each byte that is not part of valid UTF-8 replaced.
-std::string valid_utf8(std::string_view text);
-
 }  // namespace weft::detail

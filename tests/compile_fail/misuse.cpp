@@ -22,6 +22,15 @@ struct Undescribed {
     int number;
 };
 template <> inline constexpr weft::Layout weft::layout_of<Undescribed> = weft::Layout::fields;
+struct Holder {
+    int number;
+    Data<100> inner;
+};
+WEFT_FIELDS(Holder, number, inner);
+struct Shelf {
+    std::vector<std::unique_ptr<int>> boxes;
+};
+WEFT_FIELDS(Shelf, boxes);
 struct Touchy {
     ~Touchy() noexcept(false);
     int number;
@@ -47,6 +56,10 @@ void types(World& world, Entity e, const Unique& unique) {
     world.add<Touchy>(e);
     // refused: the fields layout needs every member in WEFT_FIELDS
     world.component<Undescribed>();
+    // refused: the member `inner` has a type that is not described
+    world.spawn(Holder{});
+    // refused: the member `boxes` has a type that is not described
+    world.component<Shelf>();
     // refused: add<T>() needs a default constructor
     world.add<Needy>(e);
     // refused: emplace<T>() was given arguments that no constructor of T takes

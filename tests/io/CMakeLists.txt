@@ -24,6 +24,22 @@ set_tests_properties(io_save_mid_run PROPERTIES FIXTURES_SETUP io_saved)
 set_tests_properties(io_resume_in_a_new_process io_resume_before_adding_systems
     PROPERTIES FIXTURES_REQUIRED io_saved)
 
+if(NOT MSVC)
+    add_executable(io_odd_host odd_host.cpp)
+    weft_target_defaults(io_odd_host)
+    target_compile_options(io_odd_host PRIVATE ${WEFT_TEST_OPTIONS} -ffast-math)
+    target_link_options(io_odd_host PRIVATE -ffast-math)
+    target_link_libraries(io_odd_host PRIVATE io_sample)
+    add_test(NAME io_under_fast_math COMMAND io_odd_host)
+    if(EXISTS /usr/share/i18n/locales/ps_AF AND NOT CMAKE_CROSSCOMPILING)
+        add_test(NAME io_make_locale COMMAND localedef -i ps_AF -f UTF-8 ./ps_AF.UTF-8)
+        add_test(NAME io_under_a_locale COMMAND io_odd_host ps_AF.UTF-8)
+        set_tests_properties(io_make_locale PROPERTIES FIXTURES_SETUP io_locale)
+        set_tests_properties(io_under_a_locale PROPERTIES
+            FIXTURES_REQUIRED io_locale ENVIRONMENT "LOCPATH=${CMAKE_CURRENT_BINARY_DIR}")
+    endif()
+endif()
+
 if(WEFT_FUZZ)
     weft_find_dependencies(missing PKG_CONFIG libxxhash)
 endif()

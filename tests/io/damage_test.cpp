@@ -104,6 +104,47 @@ TEST(Limits, PrefabsThatDoubleAtEachLevelAreRefusedUnbuilt) {
                 HasSubstr("more than the limit"));
 }
 
+TEST(Limits, TooManyEntitiesAreNamedBeforeTheMemoryThatTheyWouldTake) {
+    World many;
+    many.spawn_n(5000);
+    Buffer delta;
+    ASSERT_TRUE(succeeds(weft::make_delta(many, {}, delta)));
+    std::string scene = R"({"entities": [{"children": [)";
+    for (int i = 1; i < 5000; ++i) scene += "{},";
+    scene += R"(]}], "resources": {"Sundry": {"tree": {"twigs": [{}, {}]}}}})";
+    weft::Limits limits{.max_entities = 4999, .max_memory = 30'000};
+    World world = blank();
+    EXPECT_THAT(weft::load(world, saved(many), {.limits = limits}).message(),
+                HasSubstr("max_entities"));
+    EXPECT_THAT(weft::load_json(world, bytes_of(scene), {.limits = limits}).message(),
+                HasSubstr("max_entities"));
+    EXPECT_THAT(weft::apply_delta(world, delta, limits).message(), HasSubstr("max_entities"));
+    EXPECT_TRUE(
+        succeeds(weft::load_json(world, bytes_of(scene), {.limits = {.max_entities = 5000}})));
+}
+
+TEST(Limits, InstancesAreWeighedBeforeAnyIsBuilt) {
+    // The mistake would be found as soon as the first entity was built.
+    const auto tenfold = [](int levels, const std::string& title) {
+        std::string scene =
+            R"({"entities": [{"name": "p0", "components": {"Boss": {"mistake": 1, "title": ")" +
+            title + R"("}}})";
+        for (int level = 1; level <= levels; ++level) {
+            scene += R"(, {"name": "p)" + std::to_string(level) + R"(", "children": [)";
+            for (int i = 0; i < 10; ++i)
+                scene += R"({"instance_of": "p)" + std::to_string(level - 1) + R"("},)";
+            scene += "]}";
+        }
+        World world = blank();
+        return weft::load_json(world, bytes_of(scene + "]}")).message();
+    };
+    EXPECT_THAT(tenfold(2, ""), HasSubstr("no field 'mistake'"));
+    EXPECT_THAT(tenfold(7, ""), HasSubstr("max_memory"));
+    EXPECT_THAT(tenfold(5, std::string(50'000, 'x')), HasSubstr("max_memory"));
+    EXPECT_THAT(tenfold(8, ""), HasSubstr("max_entities"));
+    EXPECT_THAT(tenfold(400, ""), HasSubstr("max_entities"));
+}
+
 TEST(Limits, WhatIsTooDeepToLoadIsNotSaved) {
     World world = blank();
     EXPECT_THAT(weft::load_json(world, bytes_of(std::string(100'000, '['))).message(),

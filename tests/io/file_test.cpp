@@ -4,6 +4,8 @@
 
 #ifndef _WIN32
 #include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include <csignal>
 #endif
@@ -66,6 +68,23 @@ TEST_F(SaveFile, KeepsLinksAndPermissions) {
     EXPECT_TRUE(fs::is_symlink(directory / "latest"));
     EXPECT_EQ(fs::status(file).permissions(), private_file);
     EXPECT_EQ(contents_of(file), text_of(saved(large)));
+}
+
+TEST_F(SaveFile, KeepsItsOwnerOrSaysThatItCannot) {
+    constexpr uid_t owner = 4242;
+    constexpr gid_t group = 4343;
+    if (chown(file.c_str(), owner, group) != 0)
+        GTEST_SKIP() << "This process cannot give a file away.";
+    EXPECT_THAT(weft::save(large, file).notes(), IsEmpty());
+    struct stat status{};
+    ASSERT_EQ(stat(file.c_str(), &status), 0);
+    EXPECT_EQ(std::pair(status.st_uid, status.st_gid), std::pair(owner, group));
+
+    fs::permissions(directory, fs::perms::all);
+    const auto save_as_another = [&] {
+        std::_Exit(setuid(owner + 1) == 0 && weft::save(large, file).notes().size() == 1 ? 3 : 0);
+    };
+    EXPECT_EXIT(save_as_another(), testing::ExitedWithCode(3), "");
 }
 
 // A limit on the size of files stops the write at an exact byte, and `at_limit` decides how.

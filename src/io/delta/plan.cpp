@@ -17,11 +17,13 @@ public:
         read_scope();
         if (in_.fixed<std::uint64_t>() != checksum_of(Contents{state_, scope_})) {
             refuse(
-                "it was made from another base than this replica holds. Apply deltas in order, or "
-                "start "
-                "again from an empty world and an empty snapshot.");
+                "it was made from another base than this replica holds: a delta was lost or "
+                "repeated, or the replica changed something that is sent. Make the next one from "
+                "the snapshot that the replica last acknowledged, or start again from an empty "
+                "world and an empty snapshot.");
         }
         repeat([&] { read_destroyed(); });
+        parser_.reading.expect_entities(ByteReader{in_}.count());
         repeat([&] { read_spawned(); });
         repeat([&] { read_holders(false); });
         repeat([&] { read_holders(true); });

@@ -1,6 +1,6 @@
 #include "io/json/document.hpp"
 
-#include <charconv>
+#include "base/reals.hpp"
 
 #include "io/json/text.hpp"
 
@@ -50,10 +50,7 @@ std::string Json::summary() const {
     switch (kind()) {
         case JsonKind::null: return "null";
         case JsonKind::boolean: return integer().bits != 0 ? "true" : "false";
-        case JsonKind::real: {
-            char text[32];
-            return {text, std::to_chars(text, text + sizeof text, real()).ptr};
-        }
+        case JsonKind::real: return real_text(real());
         case JsonKind::string: return "the string " + quote(string());
         case JsonKind::array: return "a list";
         case JsonKind::object: return "an object";
@@ -76,6 +73,10 @@ std::string Json::path() const {
         outer = *inner;
     }
     return path;
+}
+
+std::string Json::place() const {
+    return place_in_words(document_->text_, document_->nodes_[node_].offset);
 }
 
 void Json::reject(const std::string& problem) const {

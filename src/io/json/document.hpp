@@ -50,6 +50,8 @@ public:
 
     /// The value in a few words, such as `the number 3`.
     [[nodiscard]] std::string summary() const;
+    /// `line 4, column 33`. Linear in the length of the text.
+    [[nodiscard]] std::string place() const;
     /// Refuses the document, naming this value's line, column and path.
     [[noreturn]] void reject(const std::string& problem) const;
     /// Rejects any other kind of value. `wanted` completes "expected ...".

@@ -1,9 +1,16 @@
 // The only file that includes nlohmann/json, which is slow to compile.
 
+#include <clocale>
+#ifdef __APPLE__
+#include <xlocale.h>
+#endif
+
 #include <nlohmann/json.hpp>
 
+#include "base/reals.hpp"
 #include "io/container.hpp"
 #include "io/json/document.hpp"
+#include "io/json/mistakes.hpp"
 #include "io/json/text.hpp"
 
 namespace weft::detail::io {
@@ -28,25 +35,25 @@ struct TrackedChar {
     const char** reached;
 };
 
-/// The parser's own words, without its codes and its echo of the input.
-std::string syntax_problem(std::string_view what, const std::string& token, std::string_view rest) {
-    if (what.find("number overflow") != std::string_view::npos) {
-        return "the number " + quote(token) + " is out of range. For infinity, write \"Infinity\".";
+/// Puts this thread in the C locale. The parser reads numbers with strtod, and copes only with a
+/// decimal point of one byte, which is all that Windows has.
+class PlainLocale : Pinned {
+#ifndef _WIN32
+public:
+    PlainLocale() : own_(newlocale(LC_ALL_MASK, "C", locale_t{})) {
+        if (own_ == locale_t{}) throw std::bad_alloc{};
+        before_ = uselocale(own_);
     }
-    if (what.find("UTF-8") != std::string_view::npos) {
-        return "the text is not valid UTF-8. Save it as UTF-8 or UTF-16.";
+    ~PlainLocale() {
+        uselocale(before_);
+        freelocale(own_);
     }
-    if (const std::size_t dash = what.find(" - "); dash != std::string_view::npos) {
-        what.remove_prefix(dash + 3);
-    }
-    std::string problem{what.substr(0, what.find("; last read"))};
-    if (problem == "invalid literal") {
-        const std::size_t end = rest.find_first_of(" \t\r\n,:]}", 1);
-        problem = "unexpected " + quote(rest.substr(0, end)) +
-                  ". Keys and words, \"NaN\" and \"Infinity\" among them, need double quotes";
-    }
-    return "this is not valid JSON: " + problem + ".";
-}
+
+private:
+    locale_t own_;
+    locale_t before_{};
+#endif
+};
 
 }  // namespace
 
@@ -62,6 +69,7 @@ public:
     }
 
     void parse() {
+        [[maybe_unused]] const PlainLocale locale;
         const char* first = document_.text_.data();
         nlohmann::json::sax_parse(TrackedChar{first, &reached_},
                                   TrackedChar{first + document_.text_.size(), &reached_}, this,
@@ -77,7 +85,8 @@ public:
         if (value == 0) return number_float(-0.0, {});
         return add(JsonKind::negative, static_cast<std::uint64_t>(value));
     }
-    bool number_float(double value, const std::string& /*text*/) {
+    bool number_float(double value, const std::string& text) {
+        if (!is_finite(value)) reject_overflow(text);
         return add(JsonKind::real, std::bit_cast<std::uint64_t>(value));
     }
     bool string(const std::string& value) {
@@ -105,11 +114,12 @@ public:
     }
 
     bool parse_error(std::size_t position, const std::string& token, const std::exception& error) {
-        const std::string_view text = document_.text_;
-        std::size_t at = std::min(position == 0 ? 0 : position - 1, text.size());
-        // The parser stops inside a word that begins like `true`, `false` or `null`.
-        while (at > 0 && text[at - 1] >= 'a' && text[at - 1] <= 'z') --at;
-        reject(at, syntax_problem(error.what(), token, text.substr(at)));
+        const std::string_view complaint = error.what();
+        if (complaint.starts_with("[json.exception.out_of_range")) reject_overflow(token);
+        // The parser's echo of the input could hold any words.
+        const SyntaxMistake mistake = find_mistake(
+            document_.text_, position - 1, complaint.substr(0, complaint.find("; last read")));
+        reject(mistake.offset, "this is not valid JSON: " + mistake.problem);
     }
 
 private:
@@ -120,6 +130,11 @@ private:
 
     [[noreturn]] void reject(std::size_t offset, const std::string& problem) const {
         refuse(place_in(document_.text_, offset) + ": " + problem);
+    }
+
+    [[noreturn]] void reject_overflow(const std::string& number) {
+        reject(token_start(), "the number " + quote(number) +
+                                  " is out of range. For infinity, write \"Infinity\".");
     }
 
     std::uint32_t intern(const std::string& name) {
@@ -217,7 +232,11 @@ JsonDocument::JsonDocument(Bytes input, Reading& reading) {
     if (const std::size_t zero = text_.find('\0'); zero != std::string::npos) {
         refuse(place_in(text_, zero) + ": this is not valid JSON: it holds a zero byte.");
     }
-    blank_trailing_commas(text_);
+    const Census census = prepare_text(text_);
+    reading.expect_entities(census.entities);
+    reading.afford(
+        census.values * sizeof(Node) + census.entities * (bytes_per_entity + bytes_per_scene_node),
+        1);
     Builder{*this, reading}.parse();
 }
 

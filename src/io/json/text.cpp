@@ -59,7 +59,7 @@ std::string widen_to_utf8(Bytes input, Encoding encoding) {
     return out;
 }
 
-/// The offset of the last character of the string or comment that starts at `at`.
+}  // namespace
 std::size_t end_of_token(std::string_view text, std::size_t at) {
     if (text[at] == '"') {
         for (++at; at < text.size() && text[at] != '"'; ++at) at += text[at] == '\\' ? 1 : 0;
@@ -70,8 +70,6 @@ std::size_t end_of_token(std::string_view text, std::size_t at) {
     return at;
 }
 
-}  // namespace
-
 std::string to_utf8(Bytes input) {
     const Encoding encoding = detect_encoding(as_text(input));
     std::string text =
@@ -80,19 +78,36 @@ std::string to_utf8(Bytes input) {
     return text;
 }
 
-void blank_trailing_commas(std::string& text) {
+Census prepare_text(std::string& text) {
+    Census census;
     char previous = '[';
     char* comma = nullptr;
+    std::string_view last_string;
+    // An entity's depth is odd, and that of a list of entities even.
+    std::int64_t depth = 0;
+    std::int64_t list_depth = 0;
     for (std::size_t at = 0; at < text.size(); ++at) {
         const char c = text[at];
         if (c == ' ' || c == '\n' || c == '\r' || c == '\t') continue;
-        if (c == '"' || c == '/') at = end_of_token(text, at);
-        if (c == '/') continue;
-        if (comma != nullptr && (c == ']' || c == '}')) *comma = ' ';
+        if (c == '"' || c == '/') {
+            const std::size_t first = std::exchange(at, end_of_token(text, at));
+            if (c == '/') continue;
+            last_string = std::string_view{text}.substr(first + 1, at - first - 1);
+        } else if (c == '{') {
+            if (depth++ == list_depth && list_depth != 0) ++census.entities;
+        } else if (c == '[') {
+            if (depth++ == list_depth + 1 && last_string == (depth == 2 ? "entities" : "children"))
+                list_depth = depth;
+        } else if (c == ']' || c == '}') {
+            if (comma != nullptr) *comma = ' ';
+            if (depth-- == list_depth && list_depth != 0) list_depth -= 2;
+        }
         const bool after_item = previous != '[' && previous != '{' && previous != ',';
         comma = c == ',' && after_item ? &text[at] : nullptr;
+        census.values += c == ',' ? 1 : 0;
         previous = c;
     }
+    return census;
 }
 
 std::string place_in(std::string_view text, std::size_t offset) {
@@ -109,21 +124,9 @@ std::string place_in(std::string_view text, std::size_t offset) {
     return ":" + std::to_string(line) + ":" + std::to_string(column);
 }
 
-bool is_utf8(std::string_view text) {
-    constexpr std::uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    for (std::size_t at = 0; at < text.size();) {
-        const auto lead = static_cast<unsigned char>(text[at++]);
-        const auto length = static_cast<std::size_t>(std::countl_one(lead));
-        if (length == 0) continue;
-        if (length == 1 || length > 4 || length - 1 > text.size() - at) return false;
-        std::uint32_t point = lead & (0x7FU >> length);
-        for (std::size_t i = 1; i < length; ++i, ++at) {
-            if ((text[at] & 0xC0) != 0x80) return false;
-            point = point << 6U | (static_cast<unsigned char>(text[at]) & 0x3FU);
-        }
-        if (point < least[length] || point > 0x10FFFF || is_surrogate(point)) return false;
-    }
-    return true;
+std::string place_in_words(std::string_view text, std::size_t offset) {
+    std::string place = place_in(text, offset);
+    return place.replace(place.rfind(':'), 1, ", column ").replace(0, 1, "line ");
 }
 
 }  // namespace weft::detail::io

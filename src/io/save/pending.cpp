@@ -1,8 +1,9 @@
 #include "io/save/pending.hpp"
 
-#include <cmath>
 #include <deque>
 #include <map>
+
+#include "base/reals.hpp"
 
 #include "io/save/placement.hpp"
 
@@ -174,7 +175,7 @@ std::vector<SavedReader> read_pending(Parser& parser, Builder& builder) {
         clock.accumulated = in.fixed<double>();
         clock.elapsed = in.fixed<double>();
         clock.ticks = in.number();
-        if (!std::isfinite(clock.accumulated) || !std::isfinite(clock.elapsed))
+        if (!is_finite(clock.accumulated) || !is_finite(clock.elapsed))
             malformed("a clock has no time");
         builder.account();
     }

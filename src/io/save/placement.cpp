@@ -138,6 +138,19 @@ void write_page(Writer& out, const Contents& contents, const Page& page,
     }
 }
 
+/// Reads ahead through the pages, so that too many entities are refused before any is made.
+std::uint64_t count_entities(ByteReader in, std::size_t pages) {
+    std::uint64_t entities = 0;
+    for (; pages != 0; --pages) {
+        const std::uint32_t owner = in.u32();
+        const std::uint32_t count = owner != free_page ? in.below(page_slots + 1) : 0;
+        if (owner != component_page) entities += count;
+        for (std::uint32_t left = count * (owner == shared_page ? 4 : 3); left != 0; --left)
+            in.number();
+    }
+    return entities;
+}
+
 /// Takes the slots of a world's pages directly, and puts the lists of pages right at the end.
 class PageReader {
 public:
@@ -148,6 +161,8 @@ public:
         const Handles handles = read_handles(parser_);
         groups_ = read_groups(parser_, builder_);
         const std::size_t count = parser_.in.count();
+        if (count > parser_.reading.options.limits.max_entities / page_slots)
+            parser_.reading.expect_entities(count_entities(parser_.in, count));
         parser_.reading.afford(count, sizeof(Page));
         if (count != 0 && !fits_first_page()) parser_.first_page = 1;
         for (std::size_t number = 0; number < count; ++number) {

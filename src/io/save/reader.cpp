@@ -73,6 +73,8 @@ private:
 
     void read_holders() {
         const SavedId id = read_id();
+        if (id.column != nullptr)
+            parser_.reading.afford(ByteReader{in_}.count(), id.column->type->size);
         Slot slot = none;
         for (std::size_t left = in_.count(); left != 0; --left) {
             slot = read_slot(parser_, state_, slot);
@@ -95,6 +97,7 @@ private:
         const SavedId relation = read_id();
         const std::size_t count = in_.count();
         if (count > at_most) malformed("there are more pairs than stated");
+        if (relation.column != nullptr) parser_.reading.afford(count, sizeof(Edge));
         for (std::size_t i = 0; i < count; ++i) {
             const Slot source = read_slot(parser_, state_);
             const Slot target = read_slot(parser_, state_);

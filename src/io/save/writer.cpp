@@ -62,6 +62,7 @@ std::vector<const Column*> entities_with_traits(const State& state) {
 
 ByteWriter write_save(const State& state, Result& result) {
     const Contents contents{state};
+    contents.note_unloadable(result);
     Writer out{contents};
     write_placement(out, contents);
 

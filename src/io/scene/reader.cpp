@@ -2,12 +2,28 @@
 #include "io/scene/instance.hpp"
 #include "io/scene/scene.hpp"
 #include "io/scene/tree.hpp"
+#include "io/type_list.hpp"
 #include "io/value/json.hpp"
 
 namespace weft::detail::io {
 namespace {
 
 using Index = SceneTree::Index;
+
+/// What the strings and vectors that the JSON gives a value will hold. It checks nothing.
+std::uint64_t given_bytes(Json json, const Shape& shape) {
+    if (shape.trivial) return 0;
+    if (json.is(JsonKind::string)) return json.string().size();
+    std::uint64_t bytes = shape.kind == ShapeKind::vector ? json.size() * shape.element->size : 0;
+    for (const Json part : json) {
+        const ShapeField* field = find_field(shape, part.key());
+        const Shape* inner = is_list(shape.kind) ? shape.element
+                             : field != nullptr  ? field->shape
+                                                 : nullptr;
+        if (inner != nullptr) bytes += given_bytes(part, *inner);
+    }
+    return bytes;
+}
 
 class SceneReader {
 public:
@@ -16,7 +32,7 @@ public:
           state_(scratch),
           reading_(reading),
           builder_(scratch, reading),
-          tree_(check_scene(root), reading),
+          tree_(check_scene(root), reading, [this](Json entity) { return weigh(entity); }),
           values_(reading, [this](Json json) { return read_reference(json); }) {}
 
     void read() {
@@ -44,25 +60,24 @@ private:
         return column != nullptr && column->type->shape != nullptr ? column : nullptr;
     }
 
-    [[nodiscard]] std::vector<std::string_view> type_names() const {
-        std::vector<std::string_view> names;
-        for (const Column* column : state_.registry.columns) {
-            if (column->type->shape != nullptr && !column->retired)
-                names.push_back(column->type->label());
+    [[nodiscard]] std::uint64_t weigh(Json entity) const {
+        std::uint64_t bytes = optional_member(entity, "pairs").size() * sizeof(Edge);
+        for (const Json json : optional_member(entity, "components")) {
+            if (const Column* column = known_type(json.key()))
+                bytes += column->type->size + given_bytes(json, *column->type->shape);
         }
-        return names;
+        return bytes;
     }
 
     /// Null if the component is unknown and the options let that pass.
     Column* find_type(Json json, std::string_view name) {
         if (Column* column = known_type(name)) return column;
-        if (state_.registry.find(name) != nullptr)
-            json.reject("the component " + quote(name) +
+        const std::string_view current = reading_.current_type(name);
+        if (state_.registry.find(current) != nullptr)
+            json.reject("the component " + quote(current) +
                         " has no described fields. Give it WEFT_FIELDS.");
-        values_.unknown(
-            json, name,
-            "the component " + quote(name) + " is not known to this world (see World::component)",
-            [&] { return type_names(); });
+        values_.unknown(json, current, "the " + reading_.unknown_type(name),
+                        [&] { return type_names(state_); });
         return nullptr;
     }
 
@@ -111,12 +126,17 @@ private:
         if (const Index node = tree_.find(json, current_); node != none) return entity_at(node);
         if (column != nullptr) return column->id;
         if (!prefer_component || name.starts_with('#')) return read_reference(json);
-        if (state_.registry.find(name) != nullptr) find_type(json, name);
-        values_.unknown(json, name, "no component or entity is named " + quote(name), [&] {
-            std::vector<std::string_view> names = tree_.some_names();
-            for (const std::string_view type : type_names()) names.push_back(type);
-            return names;
-        });
+        if (state_.registry.find(name) != nullptr || reading_.current_type(name) != name) {
+            find_type(json, name);
+            return {};
+        }
+        values_.unknown(
+            json, name,
+            "no component or entity is named " + quote(name) + reading_.alias_advice(name), [&] {
+                std::vector<std::string_view> names = tree_.some_names();
+                for (const std::string_view type : type_names(state_)) names.push_back(type);
+                return names;
+            });
         return {};
     }
 

@@ -7,7 +7,7 @@
 
 namespace weft::detail::io {
 
-std::string write_scene(const State& state);
+std::string write_scene(const State& state, Result& result);
 /// Fills a scratch world. Entities without an id get handles in the range that it already has.
 void read_scene(Bytes input, State& scratch, Reading& reading);
 

@@ -6,20 +6,43 @@ namespace weft::detail::io {
 namespace {
 
 constexpr std::string_view a_reference = R"(an entity's name, such as "ship/turret")";
-/// A node, its entries in the indexes, and its place in the lists of the reader.
-constexpr std::uint64_t bytes_per_node = 256;
+/// What the world takes at least for an entity, and for its link to a parent.
+constexpr std::uint64_t bytes_per_slot = 20;
+constexpr std::uint64_t bytes_per_child = 56;
+
+bool is_prefab(Json entity) {
+    if (read_flag(entity, "prefab")) return true;
+    for (const Json tag : optional_member(entity, "tags")) {
+        if (tag.is(JsonKind::string) && tag.string() == "weft::Prefab") return true;
+    }
+    return false;
+}
+
+/// Whether an entity has the very name by which it asks for its prefab.
+bool is_namesake(const SceneTree::Node& node) {
+    const Json prefab = node.json.find("instance_of");
+    return prefab && prefab.is(JsonKind::string) && prefab.string() == node.name;
+}
+
+SceneTree::Index reject_several(Json reference, std::string_view name) {
+    reference.reject("several entities are named " + quote(name) +
+                     R"(. Give a path, such as "ship/turret", or rename them.)");
+}
 
 }  // namespace
 
-SceneTree::SceneTree(Json entities, Reading& reading) : reading_(reading) {
+SceneTree::SceneTree(Json entities, Reading& reading, const Weigh& weigh)
+    : reading_(reading), checker_(reading) {
     collect(entities, none);
     attach_to_parents();
-    for (Index index = 0; index < nodes.size(); ++index) {
-        if (const Json prefab = optional_member(nodes[index].json, "instance_of")) {
-            nodes[index].prefab = resolve(prefab, nodes[index].parent);
-        }
+    for (const Node& node : nodes) {
+        // A program wrote those with ids. A prefab and its instance often differ only by case.
+        if (!node.id && !node.name.empty() && !is_prefab(node.json))
+            checker_.check_name(node.json.find("name"), node.parent);
     }
+    find_prefabs();
     order_steps();
+    charge_instances(weigh);
     std::vector<bool> started(nodes.size());
     for (Step& step : steps) {
         if (nodes[step.node].prefab != none) expand(step, started);
@@ -42,7 +65,7 @@ void SceneTree::collect(Json entities, Index parent) {
                         "pairs", "traits", "children"});
         }
         reading_.charge_entities(1);
-        reading_.charge(1, bytes_per_node);
+        reading_.charge(1, bytes_per_scene_node);
         Node node{json, {}, {}, parent};
         if (const Json name = optional_member(json, "name", JsonKind::string, "a string"))
             node.name = name.string();
@@ -107,9 +130,53 @@ void SceneTree::attach_to_parents() {
         nodes[nodes[index].parent].children.push_back(index);
 }
 
-// A depth-first walk, in which a node's prefab comes before it and its children after. It also
-// counts what the instances will add, so that a scene that doubles at each level is refused
-// unbuilt.
+bool SceneTree::lies_in(Index index, Index ancestor) const {
+    for (int climbed = 0; index != none && index != ancestor && climbed < max_depth; ++climbed)
+        index = nodes[index].parent;
+    return index == ancestor;
+}
+
+// `instance_of` is a reference like any other, unless the nearest entity of that name cannot be
+// meant. Then it means the one prefab of that name, or failing that the one other entity.
+void SceneTree::find_prefabs() {
+    std::unordered_map<std::string_view, Index> prefabs;
+    std::unordered_map<std::string_view, Index> others;
+    for (Index index = 0; index < nodes.size(); ++index) {
+        const Node& node = nodes[index];
+        if (node.name.empty() || by_name_[node.name] != several || is_namesake(node)) continue;
+        const auto [found, added] =
+            (is_prefab(node.json) ? prefabs : others).try_emplace(node.name, index);
+        if (!added) found->second = several;
+    }
+    for (Index index = 0; index < nodes.size(); ++index) {
+        Node& node = nodes[index];
+        const Json reference =
+            optional_member(node.json, "instance_of", JsonKind::string, a_reference);
+        if (!reference) continue;
+        const std::string_view path = reference.string();
+        const std::string_view name = path.substr(0, path.find('/'));
+        const auto& candidates = prefabs.contains(name) ? prefabs : others;
+        if (const auto meant = candidates.find(name); meant != candidates.end()) {
+            const Index nearest = nearest_named(name, node.parent);
+            if (nearest == several || is_namesake(nodes[nearest]) ||
+                (name == path && lies_in(index, nearest))) {
+                if (meant->second == several) reject_several(reference, name);
+                node.prefab = name == path
+                                  ? meant->second
+                                  : descend(reference, meant->second, path.substr(name.size() + 1));
+            } else if (&candidates == &prefabs && !is_prefab(nodes[nearest].json)) {
+                checker_.note(
+                    reference,
+                    quote(name) +
+                        " means the nearest entity of that name, which is not the prefab. For the "
+                        "prefab, give its path from a root, which starts with '/'.");
+            }
+        }
+        if (node.prefab == none) node.prefab = resolve(reference, node.parent);
+    }
+}
+
+// A depth-first walk, in which a node's prefab comes before it and its children after.
 void SceneTree::order_steps() {
     enum class Mark : std::uint8_t { fresh, open, done };
     struct Frame {
@@ -118,7 +185,7 @@ void SceneTree::order_steps() {
         std::size_t stage = 0;
     };
     std::vector<Mark> marks(nodes.size());
-    std::vector<std::uint64_t> sizes(nodes.size(), 1);
+
     std::vector<Frame> stack;
     const auto visit = [&](Index index, Index from) {
         if (marks[index] == Mark::open)
@@ -137,14 +204,11 @@ void SceneTree::order_steps() {
                 if (node.prefab != none) visit(node.prefab, index);
             } else if (stage == 1) {
                 steps.push_back({index});
-                if (node.prefab == none) continue;
-                sizes[index] = sizes[node.prefab];
-                reading_.charge_entities(sizes[index] - 1);
-                reading_.charge(sizes[index] - 1, bytes_per_node);
+
             } else if (stage - 2 < node.children.size()) {
                 visit(node.children[stage - 2], index);
             } else {
-                for (const Index child : node.children) sizes[index] += sizes[child];
+                finished_.push_back(index);
                 marks[index] = Mark::done;
                 stack.pop_back();
             }
@@ -155,6 +219,38 @@ void SceneTree::order_steps() {
     }
     // Whatever no root leads to lies on or below a loop of parents.
     for (Index index = 0; index < nodes.size(); ++index) walk(index);
+}
+
+// A few lines can double a scene at each level, so this works from sums and builds nothing. They
+// are doubles, which cannot wrap.
+void SceneTree::charge_instances(const Weigh& weigh) {
+    struct Size {
+        double own_bytes = 0;
+        /// Of the descendants.
+        double entities = 0;
+        double bytes = 0;
+    };
+    std::vector<Size> sizes(nodes.size());
+    double copies = 0;
+    double bytes = 0;
+    for (const Index index : std::exchange(finished_, {})) {
+        const Node& node = nodes[index];
+        Size& size = sizes[index] = node.prefab != none ? sizes[node.prefab] : Size{};
+        copies += size.entities;
+        size.own_bytes =
+            std::max(size.own_bytes, static_cast<double>(bytes_per_slot + weigh(node.json)));
+        for (const Index child : node.children) {
+            size.entities += 1 + sizes[child].entities;
+            size.bytes += bytes_per_child + sizes[child].own_bytes + sizes[child].bytes;
+        }
+        if (node.parent == none) bytes += size.own_bytes + size.bytes;
+    }
+    const auto whole = [](double sum) {
+        return sum < 0x1p63 ? static_cast<std::uint64_t>(sum) : ~std::uint64_t{0};
+    };
+    reading_.charge_entities(whole(copies));
+    reading_.charge(whole(copies), bytes_per_scene_node);
+    reading_.afford(whole(bytes), 1);
 }
 
 void SceneTree::expand(Step& step, const std::vector<bool>& started) {
@@ -182,7 +278,16 @@ void SceneTree::expand(Step& step, const std::vector<bool>& started) {
             step.copies.emplace_back(part, twin);
         }
         for (const Index child : written) {
-            if (!overriding.contains(child)) nodes[copy].children.push_back(child);
+            if (overriding.contains(child)) continue;
+            nodes[copy].children.push_back(child);
+            if (nodes[child].name.empty()) continue;
+            // The copies of the prefab's children come first.
+            for (std::size_t n = 0; n < nodes[original].children.size(); ++n) {
+                const Node& part = nodes[nodes[copy].children[n]];
+                if (!checker_.check_addition(nodes[child].json.find("name"),
+                                             part.json ? "" : part.name))
+                    break;
+            }
         }
     }
 }
@@ -212,20 +317,28 @@ SceneTree::Index SceneTree::find(Json reference, Index from) const {
         const auto found = by_id_.find({id.index(), 0});
         return found != by_id_.end() && nodes[found->second].id == id ? found->second : none;
     }
-    Index at = none;
-    for (bool first = true;; first = false) {
-        const std::size_t slash = path.find('/');
-        const std::string_view name = path.substr(0, slash);
-        if (!first || slash != 0) {
-            at = first ? nearest_named(name, from) : child_named(at, name);
-            if (at == several) {
-                reference.reject("several entities are named " + quote(name) +
-                                 R"(. Give a path, such as "ship/turret", or rename them.)");
-            }
-            if (at == none) return none;
-        }
-        if (slash == std::string_view::npos) return at;
-        path.remove_prefix(slash + 1);
+    if (path.starts_with('/') && path.size() > 1) {
+        if (const Index found = descend(reference, none, path.substr(1)); found != none)
+            return found;
+    }
+    const std::string_view name = path.substr(0, path.find('/'));
+    Index at = nearest_named(name, from);
+    if (at == several) reject_several(reference, name);
+    if (name == path) return at;
+    if (at != none) at = descend(reference, at, path.substr(name.size() + 1));
+    // A name may hold a slash.
+    if (at == none) at = nearest_named(path, from);
+    return at != several ? at : reject_several(reference, path);
+}
+
+SceneTree::Index SceneTree::descend(Json reference, Index from, std::string_view path) const {
+    while (true) {
+        std::string_view name = path.substr(0, path.find('/'));
+        if (child_named(from, name) == none) name = path;
+        from = child_named(from, name);
+        if (from == several) reject_several(reference, name);
+        if (from == none || name == path) return from;
+        path.remove_prefix(name.size() + 1);
     }
 }
 

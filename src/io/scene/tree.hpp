@@ -6,6 +6,7 @@
 #include <weft/detail/base/bits.hpp>
 
 #include "io/scene/keys.hpp"
+#include "io/scene/spelling.hpp"
 
 namespace weft::detail::io {
 
@@ -32,7 +33,11 @@ public:
         std::vector<std::pair<Index, Index>> copies{};
     };
 
-    SceneTree(Json entities, Reading& reading);
+    /// The least memory that the values and ids in an entity's JSON take in a world.
+    using Weigh = std::function<std::uint64_t(Json)>;
+
+    /// Refuses a scene that is past the limits before it expands any instance.
+    SceneTree(Json entities, Reading& reading, const Weigh& weigh);
 
     /// The node that a string names, as seen from `from`; `none` if there is none. Rejects a
     /// reference that could mean several.
@@ -54,8 +59,13 @@ private:
     Index add_node(Node node);
     void list_name(Index index);
     void attach_to_parents();
+    void find_prefabs();
+    [[nodiscard]] bool lies_in(Index index, Index ancestor) const;
     void order_steps();
+    void charge_instances(const Weigh& weigh);
     void expand(Step& step, const std::vector<bool>& started);
+    /// Follows the names of a path down from a node.
+    [[nodiscard]] Index descend(Json reference, Index from, std::string_view path) const;
     [[nodiscard]] Index child_named(Index parent, std::string_view name) const;
     [[nodiscard]] Index nearest_named(std::string_view name, Index from) const;
 
@@ -66,6 +76,9 @@ private:
     };
 
     Reading& reading_;
+    NameChecker checker_;
+    /// The nodes of the file, each after its prefab and its children.
+    std::vector<Index> finished_;
     std::unordered_map<Entity, Index> by_id_;
     std::unordered_map<std::string_view, Index> by_name_;
     std::unordered_map<std::pair<Index, std::string_view>, Index, Hash> by_parent_;

@@ -1,8 +1,8 @@
 #include <map>
 
+#include "base/utf8.hpp"
 #include "io/contents.hpp"
 #include "io/handles.hpp"
-#include "io/json/text.hpp"
 #include "io/scene/scene.hpp"
 #include "io/value/json.hpp"
 #include "relations/tree.hpp"
@@ -21,7 +21,8 @@ public:
           holdings_(state.heap),
           reference_([this](std::string&, Entity entity) { write_reference(entity); }) {}
 
-    std::string write() {
+    std::string write(Result& result) {
+        contents_.note_unloadable(result);
         out_ = "{\n  \"weft\": 1";
         write_resources();
         member(1, "entities");
@@ -278,6 +279,8 @@ private:
 
 }  // namespace
 
-std::string write_scene(const State& state) { return SceneWriter{state}.write(); }
+std::string write_scene(const State& state, Result& result) {
+    return SceneWriter{state}.write(result);
+}
 
 }  // namespace weft::detail::io

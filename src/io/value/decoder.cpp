@@ -1,6 +1,6 @@
 #include "io/value/decoder.hpp"
 
-#include <charconv>
+#include "base/reals.hpp"
 
 namespace weft::detail::io {
 namespace {
@@ -15,11 +15,6 @@ bool same_fields(const SavedShape& saved, const Shape& outer) {
         const ShapeField* field = find_field(shape, old.name);
         return field != nullptr && behind_codecs(*field->shape).kind == old.shape->kind;
     });
-}
-
-std::string real_text(double number) {
-    char text[32];
-    return {text, std::to_chars(text, text + sizeof text, number).ptr};
 }
 
 }  // namespace
@@ -65,7 +60,12 @@ void Decoder::prepare(Plan& step) {
         const std::string change = step.place + " was saved as " +
                                    std::string{kind_name(saved.kind)} + " and is now " +
                                    std::string{kind_name(shape.kind)};
-        if (!is_number(saved.kind) || !is_number(shape.kind)) refuse(change + ". Add a migration.");
+        if (!is_number(saved.kind) || !is_number(shape.kind)) {
+            refuse(change + ". Add a migration" +
+                   (reading_.options.migrations.empty()
+                        ? "."
+                        : ": none of those given has the saved name and the saved fields."));
+        }
         reading_.note(change + "; it was converted.");
     } else if (shape.kind == ShapeKind::opaque && saved.count != shape.size) {
         refuse(step.place + " was saved with " + std::to_string(saved.count) +
@@ -85,7 +85,8 @@ void Decoder::match_fields(Plan& step) {
         if (field == nullptr) field = find_field(shape, old.name);
         if (field == nullptr) {
             reading_.unknown(std::string{shape.name} + " no longer has the field " +
-                             quote(old.name));
+                             quote(old.name) +
+                             reading_.alias_advice(prefix + std::string{old.name}));
             step.parts.push_back({nullptr, 0});
             continue;
         }

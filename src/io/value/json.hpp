@@ -33,7 +33,7 @@ public:
     template <class Names>
     void unknown(Json json, std::string_view name, const std::string& problem, Names known_names) {
         if (reading_.refuses_unknown()) json.reject(problem + "." + suggest(name, known_names()));
-        reading_.unknown(problem);
+        if (reading_.is_new(problem)) reading_.unknown(problem, suggest(name, known_names()));
     }
 
 private:

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/reals.hpp"
 #include "io/value/json.hpp"
 
 namespace weft::detail::io {
@@ -54,7 +55,7 @@ bool read_exact_nan(std::string_view text, ShapeKind kind, void* value) {
     if (!text.starts_with("NaN:") || !parse_all(text.substr(4), bits, 16)) return false;
     const bool single = bits <= std::numeric_limits<std::uint32_t>::max();
     const auto low = static_cast<std::uint32_t>(bits);
-    if (!std::isnan(single ? std::bit_cast<float>(low) : std::bit_cast<double>(bits))) return false;
+    if (!is_nan(single ? std::bit_cast<float>(low) : std::bit_cast<double>(bits))) return false;
     if (single != (kind == ShapeKind::f32)) {
         return store_real(kind, value, std::numeric_limits<double>::quiet_NaN());
     }
@@ -204,7 +205,10 @@ void ValueReader::read_record(Json json, const Shape& shape, void* value, int de
         if (field != nullptr) {
             read(member, *field->shape, byte_offset(value, field->offset), depth);
         } else {
-            unknown(member, name, std::string{shape.name} + " has no field " + quote(name),
+            unknown(member, name,
+                    std::string{shape.name} + " has no field " + quote(name) +
+                        reading_.alias_advice(std::string{shape.name} + "." +
+                                              std::string{member.key()}),
                     [&] { return field_names(shape); });
         }
     }

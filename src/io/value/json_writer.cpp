@@ -1,7 +1,8 @@
 #include <charconv>
 #include <cmath>
 
-#include "io/json/text.hpp"
+#include "base/reals.hpp"
+#include "base/utf8.hpp"
 #include "io/value/json.hpp"
 
 namespace weft::detail::io {
@@ -22,31 +23,26 @@ void write_bytes(std::string& out, std::string_view bytes) {
     out += "\"}";
 }
 
-template <class Number, class... Base>
-void write_number(std::string& out, Number number, Base... base) {
-    char text[32];
-    const char* end = std::to_chars(text, text + sizeof text, number, base...).ptr;
-    out.append(text, static_cast<std::size_t>(end - text));
-}
-
 void write_real(std::string& out, ShapeKind kind, const void* value) {
     const bool single = kind == ShapeKind::f32;
     const double number = single ? load_as<float>(value) : load_as<double>(value);
-    if (std::isnan(number)) {
+    if (is_nan(number)) {
         const std::uint64_t bits =
             single ? load_as<std::uint32_t>(value) : load_as<std::uint64_t>(value);
         out += "\"NaN";
-        if (bits != canonical_bits(kind, value)) write_number(out += ':', bits, 16);
+        char digits[16];
+        if (bits != canonical_bits(kind, value))
+            out.append(":").append(digits, std::to_chars(digits, std::end(digits), bits, 16).ptr);
         out += '"';
-    } else if (std::isinf(number)) {
+    } else if (!is_finite(number)) {
         out += number > 0 ? R"("Infinity")" : R"("-Infinity")";
-    } else if (number == 0 && std::signbit(number)) {
+    } else if (std::bit_cast<std::uint64_t>(number) == std::uint64_t{1} << 63U) {
         out += "-0.0";
     } else if (single && std::fabs(load_as<float>(value)) != 7.038531e-26F) {
         // JSON readers go through a double. That one float alone is then rounded to its neighbour.
-        write_number(out, load_as<float>(value));
+        append_real(out, load_as<float>(value));
     } else {
-        write_number(out, number);
+        append_real(out, number);
     }
 }
 

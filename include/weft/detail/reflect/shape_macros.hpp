@@ -22,6 +22,11 @@
     , ::weft::detail::Member<decltype(WeftType::x), true>{#x, offsetof(WeftType, x)}
 #define WEFT_DETAIL_MEMBER_SKIPPED(x) \
     , ::weft::detail::Member<decltype(WeftType::WEFT_DETAIL_ID x), false>{{}, 0}
+#define WEFT_DETAIL_CHECK_KEPT(x) \
+    static_assert(::weft::detail::can_be_field<decltype(WeftType::x)>(), \
+        "weft: the member `" #x "` has a type that is not described. Give that type WEFT_FIELDS " \
+        "or a weft::Codec, or write WEFT_SKIP(" #x "). Pointers and const members cannot be fields.");
+#define WEFT_DETAIL_CHECK_SKIPPED(x)
 #define WEFT_DETAIL_BRACES_KEPT(x) {},
 #define WEFT_DETAIL_BRACES_SKIPPED(x) {},
 #define WEFT_DETAIL_SPAN_KEPT(x) ::weft::detail::FieldSpan<WeftType, decltype(WeftType::x)> x;
@@ -52,6 +57,10 @@
                          ::weft::detail::AnyMember<WeftType>{}}; \
             } \
             WEFT_DETAIL_EACH(WEFT_DETAIL_MEMBER, __VA_ARGS__)); \
+    } \
+    template <class WeftType> \
+    auto weft_check_fields(::weft::detail::FieldsOf<WEFT_DETAIL_FIRST(__VA_ARGS__)>, WeftType*) { \
+        WEFT_DETAIL_EACH(WEFT_DETAIL_CHECK, __VA_ARGS__) \
     } \
     template <class WeftType> \
     auto weft_field_spans(::weft::detail::FieldsOf<WEFT_DETAIL_FIRST(__VA_ARGS__)>, WeftType*) { \

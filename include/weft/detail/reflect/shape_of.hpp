@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <weft/copyable.hpp>
 #include <weft/detail/base/config.hpp>
 #include <weft/detail/reflect/shape.hpp>
 #include <weft/detail/reflect/shape_members.hpp>
@@ -76,6 +77,16 @@ template <class T> constexpr ShapeKind kind_of() {
     }
 }
 
+template <class T> constexpr bool can_be_field() {
+    if constexpr (std::is_const_v<T>) {
+        return false;
+    } else if constexpr (kind_of<T>() == ShapeKind::array || kind_of<T>() == ShapeKind::vector) {
+        return can_be_field<typename Sequence<T>::Element>();
+    } else {
+        return kind_of<T>() != ShapeKind::opaque;
+    }
+}
+
 // `Outer` lists the records being looked into, which ends the search in a type that holds itself.
 template <class T, class... Outer> constexpr bool holds_entities();
 
@@ -112,12 +123,15 @@ template <class T> constexpr ValueOps make_value_ops() {
         ops.construct = [](void* value) { ::new (value) T(); };
     }
     if constexpr (!std::is_trivially_copyable_v<T>) {
-        if constexpr (std::is_copy_assignable_v<T>) {
+        // A type may claim a copy that does not compile, and that a move would fall back on.
+        constexpr bool false_claim = std::is_copy_constructible_v<T> && !copyable<T>;
+        if constexpr (std::is_copy_assignable_v<T> && !false_claim) {
             ops.assign = [](void* to, const void* from) {
                 *static_cast<T*>(to) = *static_cast<const T*>(from);
             };
         }
-        if constexpr (std::is_move_constructible_v<T>) {
+        if constexpr (std::is_nothrow_move_constructible_v<T> ||
+                      (std::is_move_constructible_v<T> && !false_claim)) {
             ops.relocate = [](void* to, void* from) {
                 ::new (to) T(std::move(*static_cast<T*>(from)));
                 static_cast<T*>(from)->~T();
@@ -186,9 +200,9 @@ struct PartShape {
 };
 template <class T, ShapeKind Kind> struct PartShape<T, Kind, true> {
     static_assert(Kind != ShapeKind::opaque,
-                  "A described member must be a number, bool, enum, Entity, std::string, array "
-                  "or std::vector, or have WEFT_FIELDS or a weft::Codec of its own, and cannot "
-                  "be const. Describe its type, or write WEFT_SKIP(member).");
+                  "weft: a Codec's encode() must return a type that can be a field: a number, "
+                  "bool, enum, Entity, std::string, array or std::vector, or one with WEFT_FIELDS "
+                  "or a weft::Codec of its own.");
     static constexpr const Shape& value =
         leaf_shapes[Kind == ShapeKind::opaque ? 0 : static_cast<std::size_t>(Kind)];
 };
@@ -206,8 +220,15 @@ template <class T> struct Inside<T, ShapeKind::record> {
     using Element = int;
     using Members = decltype(description_of<T>);
 };
+/// A member that cannot be a field is reported by weft_check_fields(), which knows its name.
+template <class M> constexpr bool has_shape() {
+    if constexpr (M::kept)
+        return can_be_field<typename M::Type>();
+    else
+        return false;
+}
 template <class M>
-using MemberShape = PartShape<std::conditional_t<M::kept, typename M::Type, int>>;
+using MemberShape = PartShape<std::conditional_t<has_shape<M>(), typename M::Type, int>>;
 
 template <class T> struct FieldList {
     ShapeField items[field_count<T> + 1];
@@ -246,6 +267,8 @@ template <class T> constexpr Shape make_shape(const ShapeField* fields, const Sh
                 field_count<T>,
                 kind == ShapeKind::record ? nullptr : element};
     if constexpr (kind == ShapeKind::record) {
+        static_assert(
+            std::is_void_v<decltype(weft_check_fields(FieldsOf<T>{}, static_cast<T*>(nullptr)))>);
         shape.name = description_of<T>.name;
         shape.ops = &value_ops<T>;
     } else if constexpr (kind == ShapeKind::codec) {
