@@ -2,17 +2,16 @@
 
 import argparse
 import re
-import statistics
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import chart
 import report
 import scaling
-from catalog import LIBRARY_OF, SUBJECTS, WORKLOADS, BenchError, Row, disagreement
-from programs import Build, Library, Manifest
+from catalog import SUBJECTS, WORKLOADS, BenchError, Row, disagreement, program_of
+from programs import Build, Manifest, Program
 from runner import Runner, offered_rows
+from summary import summarise
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -63,24 +62,16 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def available_libraries(manifest: Manifest, subjects: list[str]) -> list[Library]:
-    libraries = []
-    for name in dict.fromkeys(LIBRARY_OF[subject] for subject in subjects):
-        if name in manifest.libraries:
-            libraries.append(manifest.libraries[name])
+def needed_programs(manifest: Manifest, workloads: list[str], subjects: list[str]) -> list[Program]:
+    programs = []
+    for name in dict.fromkeys(program_of(w, subject) for subject in subjects for w in workloads):
+        if name in manifest.programs:
+            programs.append(manifest.programs[name])
         else:
             print(f"{name} is skipped: CMake did not find it.", file=sys.stderr)
-    if not libraries:
+    if not programs:
         raise BenchError("None of these subjects is available. Add them to CMAKE_PREFIX_PATH.")
-    return libraries
-
-
-def medians(samples: list[Row]) -> list[Row]:
-    rows = []
-    for subject in SUBJECTS:
-        if own := [sample for sample in samples if sample.subject == subject]:
-            rows.append(replace(own[0], value=statistics.median(s.value for s in own)))
-    return rows
+    return programs
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -88,13 +79,13 @@ def run(arguments: argparse.Namespace) -> None:
     if not arguments.no_build:
         build.configure()
     manifest = build.manifest()
-    libraries = available_libraries(manifest, arguments.subjects)
+    programs = needed_programs(manifest, arguments.workloads, arguments.subjects)
     if not arguments.no_build:
-        build.compile(libraries)
+        build.compile(programs)
     if arguments.build_only:
         return
 
-    offered = {row for library in libraries for row in offered_rows(library)}
+    offered = {row for program in programs for row in offered_rows(program)}
     plan = {
         workload: subjects
         for workload in arguments.workloads
@@ -104,7 +95,7 @@ def run(arguments: argparse.Namespace) -> None:
         raise BenchError("These subjects have no row for these workloads.")
 
     setting = [report.machine(), f"{manifest.compiler_name} {build.flags}"]
-    setting += [f"{library.name} {library.version}" for library in libraries if library.version]
+    setting += [f"{p.name} {p.version}" for p in manifest.programs.values() if p.version]
     runner = Runner(manifest, arguments.repetitions, arguments.entities)
     if arguments.scaling:
         print("; ".join(setting) + ". Nanoseconds, by entities / further types.\n")
@@ -127,7 +118,7 @@ def run(arguments: argparse.Namespace) -> None:
             continue
         if fault := disagreement(samples):
             faults.append(fault)
-        result = medians(samples)
+        result = summarise(samples)
         print(report.line(report.cells(result), arguments.markdown), flush=True)
         rows += result
 

@@ -14,9 +14,9 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 @dataclass(frozen=True)
-class Library:
+class Program:
     name: str
-    program: Path
+    path: Path
     version: str
     includes: list[str]
 
@@ -25,7 +25,7 @@ class Library:
 class Manifest:
     compiler: str
     compiler_name: str
-    libraries: dict[str, Library]
+    programs: dict[str, Program]
 
 
 class Build:
@@ -44,8 +44,9 @@ class Build:
             "CMAKE_BUILD_TYPE": "Release",
             "CMAKE_CXX_FLAGS_RELEASE": f"{self.flags} -DNDEBUG",
             "WEFT_BUILD_BENCHMARKS": "ON",
+            "WEFT_C": "ON",
         }
-        unwanted = "BUILD_EXAMPLES", "INSTALL", "IO", "C", "INSPECTOR"
+        unwanted = "BUILD_EXAMPLES", "INSTALL", "IO", "INSPECTOR"
         options |= {"BUILD_TESTING": "OFF"} | {f"WEFT_{name}": "OFF" for name in unwanted}
         command = ["cmake", "-S", str(ROOT), "-B", str(self.directory), "-G", "Ninja"]
         command += ["--log-level=WARNING", "--no-warn-unused-cli"]
@@ -53,9 +54,9 @@ class Build:
         if subprocess.run(command, stdout=subprocess.DEVNULL, check=False).returncode != 0:
             raise BenchError("CMake could not configure the benchmarks; its messages are above.")
 
-    def compile(self, libraries: list[Library]) -> None:
+    def compile(self, programs: list[Program]) -> None:
         command = ["cmake", "--build", str(self.directory), "--target"]
-        command += [f"weft_bench_{library.name}" for library in libraries]
+        command += [f"weft_bench_{program.name}" for program in programs]
         if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
             raise BenchError("The benchmarks did not build; the compiler's messages are above.")
 
@@ -64,13 +65,13 @@ class Build:
         if not path.exists():
             raise BenchError(f"Nothing is built in {self.directory}. Run without --no-build.")
         data = json.loads(path.read_text(encoding="utf-8"))
-        libraries = {
-            name: Library(
+        programs = {
+            name: Program(
                 name,
-                Path(entry["program"]),
+                Path(entry["path"]),
                 entry["version"],
                 [directory for directory in entry["includes"].split("|") if directory],
             )
-            for name, entry in data["libraries"].items()
+            for name, entry in data["programs"].items()
         }
-        return Manifest(data["compiler"], data["compiler_name"], libraries)
+        return Manifest(data["compiler"], data["compiler_name"], programs)

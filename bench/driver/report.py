@@ -9,9 +9,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from catalog import BASELINES, PEERS, Row
+from summary import best_peer
 
 HEADINGS = ["workload", "unit", "weft", "baseline", *PEERS, "/ baseline", "/ best peer"]
-WIDTHS = [19, 5, *(max(len(heading), 9) for heading in HEADINGS[2:])]
+WIDTHS = [21, 5, *(max(len(heading), 9) for heading in HEADINGS[2:-2]), 12, 12]
 
 
 def machine() -> str:
@@ -29,17 +30,22 @@ def figure(value: float | None) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 or value == 0 else f"{value:#.3g}"
 
 
+def ratio_text(row: Row | None) -> str:
+    """Return Weft's ratio to the row, with its spread if it has one."""
+    if row is None or row.ratio is None:
+        return "-"
+    decimals = 0 if row.ratio >= 100 else 3 if 0 < row.ratio < 0.05 else 2
+    text = f"{row.ratio:.{decimals}f}"
+    return text if row.spread is None else f"{text} ±{row.spread:.{decimals}f}"
+
+
 def cells(rows: list[Row]) -> list[str]:
     """Return one workload's line of the table."""
-    values = {row.subject: row.value for row in rows}
-    weft = values.get("weft")
-    baseline = next((values[name] for name in BASELINES if name in values), None)
-    best = min((values[name] for name in PEERS if name in values), default=None)
-    figures = [figure(value) for value in (weft, baseline, *map(values.get, PEERS))]
-    ratios = [
-        f"{weft / other:.2f}" if weft is not None and other is not None and other > 0 else "-"
-        for other in (baseline, best)
-    ]
+    of = {row.subject: row for row in rows}
+    baseline = next((of[name] for name in BASELINES if name in of), None)
+    shown = of.get("weft"), baseline, *map(of.get, PEERS)
+    figures = [figure(row.value if row else None) for row in shown]
+    ratios = ratio_text(baseline), ratio_text(best_peer(rows))
     return [rows[0].workload, rows[0].unit, *figures, *ratios]
 
 

@@ -8,8 +8,18 @@ import tempfile
 import time
 from dataclasses import dataclass
 
-from catalog import COMPILED_SUBJECTS, LIBRARY_OF, WORKLOADS, BenchError, Row, counts_bytes
-from programs import ROOT, Library, Manifest
+from catalog import (
+    COMPILED_SUBJECTS,
+    LIBRARY_OF,
+    PEERS,
+    WORKLOADS,
+    BenchError,
+    Row,
+    counts_bytes,
+    program_of,
+)
+from programs import ROOT, Manifest, Program
+from summary import values_of
 
 # Unless the user gives a number, a quick workload gets more repetitions than a slow one.
 FEWEST_REPETITIONS = 5
@@ -17,6 +27,8 @@ MOST_REPETITIONS = 21
 SECONDS_PER_WORKLOAD = 1.0
 # Compiling takes seconds and varies little.
 COMPILE_REPETITIONS = 3
+# In a slow workload, a peer that takes this many times as long as another is not repeated further.
+OUTRUN = 2.0
 
 
 def output_of(command: list[str], environment: dict[str, str] | None = None) -> str:
@@ -28,17 +40,24 @@ def output_of(command: list[str], environment: dict[str, str] | None = None) -> 
     return result.stdout
 
 
-def offered_rows(library: Library) -> set[tuple[str, str]]:
-    """Return the (workload, subject) pairs that a library can be measured on."""
-    if not library.program.exists():
-        raise BenchError(f"{library.program} is not built. Run without --no-build.")
-    rows = {("compile", s) for s in COMPILED_SUBJECTS if LIBRARY_OF[s] == library.name}
-    for name in output_of([str(library.program), "--benchmark_list_tests"]).split():
+def offered_rows(program: Program) -> set[tuple[str, str]]:
+    """Return the (workload, subject) pairs that a program can measure."""
+    if not program.path.exists():
+        raise BenchError(f"{program.path} is not built. Run without --no-build.")
+    rows = {("compile", s) for s in COMPILED_SUBJECTS if LIBRARY_OF[s] == program.name}
+    for name in output_of([str(program.path), "--benchmark_list_tests"]).split():
         workload, subject = name.split("/")[:2]
         if workload not in WORKLOADS or subject not in LIBRARY_OF:
             raise BenchError(f"{workload}/{subject} is unknown. Add it to bench/driver/catalog.py.")
         rows.add((workload, subject))
     return rows
+
+
+def contenders(samples: list[Row], subjects: list[str]) -> list[str]:
+    """Leave out the peers that cannot be the best: even their least time is far behind."""
+    times = {name: values_of(samples, name) for name in subjects if name in PEERS}
+    bar = OUTRUN * min([max(own) for own in times.values()], default=0.0)
+    return [name for name in subjects if name not in times or min(times[name]) <= bar]
 
 
 @dataclass(frozen=True)
@@ -58,6 +77,8 @@ class Runner:
             rows = [self._measure(workload, subject) for subject in subjects]
             samples += [row for row in rows if row]
             subjects = [row.subject for row in rows if row]
+            if not self.repetitions and time.perf_counter() - start > SECONDS_PER_WORKLOAD:
+                subjects = contenders(samples, subjects)
             subjects = subjects[1:] + subjects[:1]
         return samples
 
@@ -71,15 +92,15 @@ class Runner:
         return done < (MOST_REPETITIONS if seconds < SECONDS_PER_WORKLOAD else FEWEST_REPETITIONS)
 
     def _measure(self, workload: str, subject: str) -> Row | None:
-        library = self.manifest.libraries[LIBRARY_OF[subject]]
+        program = self.manifest.programs[program_of(workload, subject)]
         if workload == "compile":
-            return Row(workload, subject, self._seconds_to_compile(library), "s")
+            return Row(workload, subject, self._seconds_to_compile(program), "s")
 
         environment = dict(os.environ)
         if counts_bytes(workload):
             # glibc counts the freed blocks in its per-thread cache as in use.
             environment["GLIBC_TUNABLES"] = "glibc.malloc.tcache_count=0"
-        command = [str(library.program), f"--benchmark_filter=^{workload}/{subject}/"]
+        command = [str(program.path), f"--benchmark_filter=^{workload}/{subject}/"]
         command += ["--benchmark_format=json", f"--entities={self.entities}"]
         command += [f"--types={self.types}"]
         result = json.loads(output_of(command, environment))["benchmarks"][0]
@@ -89,11 +110,11 @@ class Runner:
         check = int(result["check"]) if "check" in result else None
         return Row(workload, subject, result["value"], result["label"], check)
 
-    def _seconds_to_compile(self, library: Library) -> float:
-        source = ROOT / "bench" / "compile" / f"{library.name}.cpp"
+    def _seconds_to_compile(self, program: Program) -> float:
+        source = ROOT / "bench" / "compile" / f"{program.name}.cpp"
         with tempfile.TemporaryDirectory() as scratch:
             command = [self.manifest.compiler, "-std=c++20", "-O0", "-c", str(source)]
-            command += [f"-I{directory}" for directory in library.includes]
+            command += [f"-I{directory}" for directory in program.includes]
             command += ["-o", os.path.join(scratch, "compile.o")]
             # The compiler may be a link to ccache.
             environment = os.environ | {"CCACHE_DISABLE": "1"}

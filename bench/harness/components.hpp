@@ -44,6 +44,7 @@ inline constexpr auto advance = [](Position& p, const Velocity& v) {
 };
 inline constexpr auto twice = [](auto& number) { number.value *= 2; };
 inline constexpr auto exchange = [](auto& a, auto& b) { std::swap(a.value, b.value); };
+inline constexpr auto absorb = [](auto& block, const auto& other) { block.a += other.a; };
 
 inline Position operator+(const Position& p, const Offset& o) {
     return {p.x + o.x, p.y + o.y, p.z + o.z};

@@ -48,10 +48,19 @@ std::vector<bool> random_half(std::size_t n) {
     return result;
 }
 
-Indexes tag_masks(std::size_t n) {
+Indexes tag_masks(std::size_t n, int bits) {
     Indexes result(n);
-    Random{}.fill(result, std::size_t{1} << combination_tags);
+    Random{}.fill(result, std::size_t{1} << bits);
     return result;
+}
+
+void Turnover::draw() {
+    changes_.resize(moving_.size() / 200);
+    for (Change& change : changes_) {
+        change.entity = random_(moving_.size());
+        change.gains = !moving_[change.entity];
+        moving_[change.entity] = change.gains;
+    }
 }
 
 std::size_t populate_kinds(std::size_t n, std::size_t rounds,

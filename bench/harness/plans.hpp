@@ -22,6 +22,9 @@ inline constexpr std::size_t weighed_count = 131'072;
 inline constexpr std::size_t unique_tag_count = 10'000;
 inline constexpr std::size_t sparse_types = 1000;
 inline constexpr std::size_t history_changes = 1000;
+inline constexpr std::size_t prefab_children = 4;
+inline constexpr std::size_t tiny_population = 20;
+inline constexpr int tiny_steps = 10;
 
 using Indexes = std::vector<std::uint32_t>;
 
@@ -57,8 +60,28 @@ template <class T> std::vector<T> shuffled(const std::vector<T>& items) {
 /// `n` flags, of which a random `n / 2` are set.
 std::vector<bool> random_half(std::size_t n);
 
-/// For each of `n` entities, a random mask of `combination_tags` bits.
-Indexes tag_masks(std::size_t n);
+/// For each of `n` entities, a random mask of this many bits.
+Indexes tag_masks(std::size_t n, int bits = combination_tags);
+
+/// Which entities gain and lose their velocity in a step of `move_churning`.
+class Turnover {
+public:
+    /// Starts from random_half(n).
+    explicit Turnover(std::size_t n) : moving_(random_half(n)) {}
+
+    struct Change {
+        std::uint32_t entity;
+        bool gains;
+    };
+    /// Draws the changes of the next step, one for every 200 entities.
+    void draw();
+    [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
+
+private:
+    std::vector<bool> moving_;
+    std::vector<Change> changes_;
+    Random random_{7};
+};
 
 inline constexpr int kind_count = 8;
 /// Every kind has a Position and its own Block. Those that move have a Velocity too.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "harness/heap.hpp"
 
@@ -13,6 +14,9 @@ using Clock = std::chrono::steady_clock;
 constexpr int checked_steps = 2;
 // A sample this long makes the cost of reading the clock negligible.
 constexpr double shortest_sample_ns = 50'000;
+// A slow step gets this many times as long to reach three samples, the fewest that outvote an
+// outlier.
+constexpr std::size_t patience = 3;
 // Keeps a check exact in a JSON number.
 constexpr std::int64_t check_modulus = 1'000'000'007;
 
@@ -28,18 +32,24 @@ double median(std::vector<double>& samples) {
     return *middle;
 }
 
-// These steps are also the warm-up: they fill the caches and touch the heap's pages.
-std::int64_t run_checked_steps(const Trial& trial) {
+struct CheckedSteps {
     std::int64_t check = 0;
+    double last_step_ns = 0;
+};
+
+// These steps are also the warm-up: they fill the caches and touch the heap's pages.
+CheckedSteps run_checked_steps(const Trial& trial) {
+    CheckedSteps result;
     for (int i = 0; i < checked_steps; ++i) {
         if (trial.prepare) trial.prepare();
+        result.last_step_ns = 0;
         for (const auto* half : {&trial.step, &trial.undo}) {
             if (!*half) continue;
-            (*half)();
-            check = (check * 31 + trial.check()) % check_modulus;
+            result.last_step_ns += nanoseconds(*half);
+            result.check = (result.check * 31 + trial.check()) % check_modulus;
         }
     }
-    return check;
+    return result;
 }
 
 double sample(const Trial& trial, std::size_t steps) {
@@ -55,7 +65,13 @@ double sample(const Trial& trial, std::size_t steps) {
 }  // namespace
 
 void Run::time(const Trial& trial) {
-    outcome_.check = run_checked_steps(trial);
+    const CheckedSteps checked = run_checked_steps(trial);
+    outcome_.check = checked.check;
+    // A step that outlasts the whole allowance would give one sample, and this is one.
+    if (checked.last_step_ns > 1e6 * static_cast<double>(options_.milliseconds * patience)) {
+        outcome_.value = checked.last_step_ns / static_cast<double>(trial.operations);
+        return;
+    }
 
     const auto start = Clock::now();
     std::size_t steps = 1;
@@ -65,12 +81,25 @@ void Run::time(const Trial& trial) {
         samples[0] = sample(trial, steps);
     }
     const auto wants_more = [&] {
-        // A slow step gets extra time to reach three samples, the fewest that outvote an outlier.
-        const std::size_t allowance = options_.milliseconds * (samples.size() < 3 ? 3 : 1);
+        const std::size_t allowance = options_.milliseconds * (samples.size() < 3 ? patience : 1);
         return Clock::now() - start < std::chrono::milliseconds(allowance);
     };
     while (wants_more()) samples.push_back(sample(trial, steps));
     outcome_.value = median(samples) / static_cast<double>(steps * trial.operations);
+}
+
+void Run::average_over(std::initializer_list<std::size_t> populations, void (*workload)(Run&)) {
+    double product = 1;
+    std::int64_t check = 0;
+    for (const std::size_t population : populations) {
+        Run sized{options_};
+        sized.options_.entities = population;
+        workload(sized);
+        product *= sized.outcome_.value;
+        check = (check * 31 + sized.outcome_.check.value_or(0)) % check_modulus;
+    }
+    outcome_.value = std::pow(product, 1 / static_cast<double>(populations.size()));
+    outcome_.check = check;
 }
 
 void Run::time_frames(const std::function<void()>& frame,

@@ -53,6 +53,8 @@ public:
 
     /// Reports the median time per operation.
     void time(const Trial& trial);
+    /// Reports the geometric mean of what `workload` reports with each of these populations.
+    void average_over(std::initializer_list<std::size_t> populations, void (*workload)(Run&));
     /// Runs 60 frames, reports the median of 300 more, and calls `check` after the last.
     void time_frames(const std::function<void()>& frame,
                      const std::function<std::int64_t()>& check);

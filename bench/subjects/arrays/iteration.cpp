@@ -35,6 +35,50 @@ template <std::size_t Rounds> void move_kinds(Run& run) {
     time_move(run, matches);
 }
 
+// The moving entities come first in the arrays. One that starts or stops swaps to the boundary.
+void move_churning(Run& run) {
+    const std::size_t n = run.entities();
+    Array<Position> positions(n);
+    Array<Velocity> velocities(n);
+    Indexes row_of(n);
+    Indexes entity_at(n);
+    std::uint32_t moving = 0;
+    const auto swap_rows = [&](std::uint32_t a, std::uint32_t b) {
+        std::swap(positions[a], positions[b]);
+        std::swap(velocities[a], velocities[b]);
+        std::swap(row_of[entity_at[a]], row_of[entity_at[b]]);
+        std::swap(entity_at[a], entity_at[b]);
+    };
+    const auto start = [&](std::uint32_t i) {
+        velocities[row_of[i]] = velocity(i);
+        swap_rows(row_of[i], moving++);
+    };
+    const std::vector<bool> half = random_half(n);
+    for (std::uint32_t i = 0; i < n; ++i) {
+        row_of[i] = entity_at[i] = i;
+        positions[i] = position(i);
+        if (half[i]) start(i);
+    }
+    Turnover turnover{n};
+    const auto step = [&] {
+        for (const auto [i, gains] : turnover.changes()) {
+            if (gains) {
+                start(i);
+            } else {
+                swap_rows(row_of[i], --moving);
+            }
+        }
+        advance_all(positions.data(), velocities.data(), moving);
+    };
+    const auto check = [&] {
+        std::int64_t sum = 0;
+        for (std::size_t row = 0; row < moving; ++row) sum += digest(positions[row]);
+        return sum;
+    };
+    run.time(
+        {.operations = n / 2, .prepare = [&] { turnover.draw(); }, .step = step, .check = check});
+}
+
 void transforms(Run& run) {
     const std::size_t n = run.entities();
     const Forest forest{n};
@@ -91,6 +135,8 @@ const Rows iteration_rows{{
     {"move_combinations", "arrays", move_all},
     {"transforms", "arrays", transforms},
     {"changed_sparse", "arrays", changed_sparse},
+    {"move_piecewise", "arrays", move_kinds<0>},
+    {"move_churning", "arrays", move_churning},
 }};
 
 }  // namespace

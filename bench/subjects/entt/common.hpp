@@ -2,7 +2,9 @@
 // look-up by type. Components that are never iterated are named pools of one type.
 #pragma once
 
+#include <array>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include <entt/entity/registry.hpp>
@@ -18,11 +20,31 @@ using Entities = std::vector<entt::entity>;
 /// The default handle has 20 bits of index.
 inline constexpr std::size_t max_entities = million;
 
+#ifdef ENTT_NO_MIXIN
+inline constexpr bool has_signals = false;
+#else
+inline constexpr bool has_signals = true;
+#endif
+
+/// Adds rows to the program. Built without signals, it has only the views', as `entt_bare`.
+struct EnttRows {
+    EnttRows(std::initializer_list<Row> rows) {
+        for (Row row : rows) {
+            if (!has_signals && row.subject != std::string_view{"entt_view"}) continue;
+            if (!has_signals) row.subject = "entt_bare";
+            const Rows added{{row}, max_entities};
+        }
+    }
+};
+
 enum class Access { view, group };
+
+/// Groups are kept up by signals, so they do not compile without them.
+template <Access How> inline constexpr bool grouped = has_signals && How == Access::group;
 
 /// A view of the types, or a group that owns them all.
 template <Access How, class... Ts> auto select(entt::registry& registry) {
-    if constexpr (How == Access::group) {
+    if constexpr (grouped<How>) {
         return registry.group<Ts...>();
     } else {
         return registry.view<Ts...>();

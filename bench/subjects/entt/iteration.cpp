@@ -9,6 +9,15 @@ template <Access How> struct Movers {
     void populate(std::size_t n) {
         for (std::size_t i = 0; i < n; ++i) spawn(registry, position(i), velocity(i));
     }
+    Entities populate_mixed(std::size_t n) {
+        const std::vector<bool> half = random_half(n);
+        Entities entities(n);
+        for (std::size_t i = 0; i < n; ++i) {
+            entities[i] = spawn(registry, position(i));
+            if (half[i]) registry.emplace<Velocity>(entities[i], velocity(i));
+        }
+        return entities;
+    }
     std::int64_t check() {
         std::int64_t sum = 0;
         moving.each([&](const Position& p, const Velocity&) { sum += digest(p); });
@@ -59,14 +68,32 @@ template <Access How, std::size_t Rounds> void move_kinds(Run& run) {
 template <Access How, bool Sorted> void move_mixed(Run& run) {
     Movers<How> movers;
     entt::registry& registry = movers.registry;
-    const std::vector<bool> half = random_half(run.entities());
-    for (std::size_t i = 0; i < half.size(); ++i) {
-        const entt::entity e = spawn(registry, position(i));
-        if (half[i]) registry.emplace<Velocity>(e, velocity(i));
-    }
+    movers.populate_mixed(run.entities());
     // Sorting one pool by the other is a view's way to compact. A group is always compact.
     if constexpr (Sorted) registry.sort<Position, Velocity>();
-    movers.time(run, half.size() / 2);
+    movers.time(run, run.entities() / 2);
+}
+
+template <Access How> void move_churning(Run& run) {
+    Movers<How> movers;
+    const Entities entities = movers.populate_mixed(run.entities());
+    if constexpr (How == view) movers.moving.refresh();
+    auto& velocities = movers.registry.template storage<Velocity>();
+    Turnover turnover{entities.size()};
+    const auto step = [&] {
+        for (const auto [i, gains] : turnover.changes()) {
+            if (gains) {
+                velocities.emplace(entities[i], velocity(i));
+            } else {
+                velocities.erase(entities[i]);
+            }
+        }
+        movers.moving.each(advance);
+    };
+    run.time({.operations = entities.size() / 2,
+              .prepare = [&] { turnover.draw(); },
+              .step = step,
+              .check = [&] { return movers.check(); }});
 }
 
 template <Access How> void move_combinations(Run& run) {
@@ -123,30 +150,34 @@ void changed_sparse(Run& run) {
     run.time({.operations = rare_count, .prepare = pick, .step = step, .check = check});
 }
 
-const Rows iteration_rows{{
-                              {"move_10k", "entt_view", move_all<view, 10'000>},
-                              {"move_10k", "entt_group", move_all<group, 10'000>},
-                              {"move_100k", "entt_view", move_all<view>},
-                              {"move_100k", "entt_group", move_all<group>},
-                              {"move_1m", "entt_view", move_all<view, million>},
-                              {"move_1m", "entt_group", move_all<group, million>},
-                              {"move_range_for", "entt_view", move_range_for<view>},
-                              {"move_range_for", "entt_group", move_range_for<group>},
-                              {"move_kinds", "entt_view", move_kinds<view, 0>},
-                              {"move_kinds", "entt_group", move_kinds<group, 0>},
-                              {"move_mixed", "entt_view", move_mixed<view, false>},
-                              {"move_mixed", "entt_group", move_mixed<group, false>},
-                              {"move_compacted", "entt_view", move_mixed<view, true>},
-                              {"move_compacted", "entt_group", move_mixed<group, false>},
-                              {"move_aged", "entt_view", move_kinds<view, aging_rounds>},
-                              {"move_aged", "entt_group", move_kinds<group, aging_rounds>},
-                              {"move_combinations", "entt_view", move_combinations<view>},
-                              {"move_combinations", "entt_group", move_combinations<group>},
-                              {"query_rare", "entt_view", query_rare<view>},
-                              {"query_rare", "entt_group", query_rare<group>},
-                              {"changed_sparse", "entt_view", changed_sparse},
-                          },
-                          max_entities};
+const EnttRows iteration_rows{{
+    {"move_10k", "entt_view", move_all<view, 10'000>},
+    {"move_10k", "entt_group", move_all<group, 10'000>},
+    {"move_100k", "entt_view", move_all<view>},
+    {"move_100k", "entt_group", move_all<group>},
+    {"move_1m", "entt_view", move_all<view, million>},
+    {"move_1m", "entt_group", move_all<group, million>},
+    {"move_range_for", "entt_view", move_range_for<view>},
+    {"move_range_for", "entt_group", move_range_for<group>},
+    {"move_kinds", "entt_view", move_kinds<view, 0>},
+    {"move_kinds", "entt_group", move_kinds<group, 0>},
+    {"move_mixed", "entt_view", move_mixed<view, false>},
+    {"move_mixed", "entt_group", move_mixed<group, false>},
+    {"move_compacted", "entt_view", move_mixed<view, true>},
+    {"move_compacted", "entt_group", move_mixed<group, false>},
+    {"move_aged", "entt_view", move_kinds<view, aging_rounds>},
+    {"move_aged", "entt_group", move_kinds<group, aging_rounds>},
+    {"move_combinations", "entt_view", move_combinations<view>},
+    {"move_combinations", "entt_group", move_combinations<group>},
+    {"query_rare", "entt_view", query_rare<view>},
+    {"query_rare", "entt_group", query_rare<group>},
+    {"changed_sparse", "entt_view", changed_sparse},
+    // Every entity is built piece by piece as it is.
+    {"move_piecewise", "entt_view", move_kinds<view, 0>},
+    {"move_piecewise", "entt_group", move_kinds<group, 0>},
+    {"move_churning", "entt_view", move_churning<view>},
+    {"move_churning", "entt_group", move_churning<group>},
+}};
 
 }  // namespace
 }  // namespace bench

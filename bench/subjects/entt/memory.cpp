@@ -36,7 +36,7 @@ void bytes_sparse(Run& run) {
     });
 }
 
-const Rows memory_rows{{
+const EnttRows memory_rows{{
     {"bytes_empty", "entt_view", bytes_per_entity<>},
     {"bytes_four", "entt_view", bytes_per_entity<0, 1, 2, 3>},
     {"bytes_unique_tag", "entt_view", bytes_unique_tag},

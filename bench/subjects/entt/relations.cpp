@@ -21,7 +21,7 @@ template <Access How> void transforms(Run& run) {
     }
     auto children = select<How, Node, Offset, Position>(registry);
     const auto shallower = [](const Node& a, const Node& b) { return a.depth < b.depth; };
-    if constexpr (How == Access::group) {
+    if constexpr (grouped<How>) {
         children.template sort<Node>(shallower);
     } else {
         registry.sort<Node>(shallower);
@@ -39,11 +39,10 @@ template <Access How> void transforms(Run& run) {
     run.time({.operations = run.entities() - forest.roots, .step = step, .check = check});
 }
 
-const Rows relations_rows{{
-                              {"transforms", "entt_view", transforms<Access::view>},
-                              {"transforms", "entt_group", transforms<Access::group>},
-                          },
-                          max_entities};
+const EnttRows relations_rows{{
+    {"transforms", "entt_view", transforms<Access::view>},
+    {"transforms", "entt_group", transforms<Access::group>},
+}};
 
 }  // namespace
 }  // namespace bench

@@ -43,7 +43,7 @@ public:
 
 private:
     auto children() {
-        if constexpr (How == Access::group) {
+        if constexpr (grouped<How>) {
             return registry_.group<const Offset, const ChildOf>(entt::get<Position>);
         } else {
             return registry_.view<const Offset, const ChildOf, Position>();
@@ -51,7 +51,7 @@ private:
     }
 
     template <class State> auto with_state() {
-        if constexpr (How == Access::group) {
+        if constexpr (grouped<How>) {
             return registry_.group<State>(entt::get<Velocity>);
         } else {
             return registry_.view<State, Velocity>();
@@ -140,7 +140,7 @@ void leak(Run& run) {
     });
 }
 
-const Rows scenes_rows{{
+const EnttRows scenes_rows{{
     {"frame", "entt_view", frame<Access::view>},
     {"frame", "entt_group", frame<Access::group>},
     {"leak", "entt_view", leak},

@@ -39,7 +39,7 @@ template <Access How> void simple_iter(Run& run) {
     const auto cd = select<How, C, D>(registry);
     const auto ec = [&] {
         // Only one group can own C.
-        if constexpr (How == Access::group) {
+        if constexpr (grouped<How>) {
             return registry.group<E>(entt::get<C>);
         } else {
             return registry.view<E, C>();
@@ -87,7 +87,7 @@ void entity_cycle(Run& run) {
               .check = [&] { return total<A, B>(registry); }});
 }
 
-const Rows small_rows{{
+const EnttRows small_rows{{
     {"packed_5", "entt_view", packed_5},
     {"simple_iter", "entt_view", simple_iter<Access::view>},
     {"simple_iter", "entt_group", simple_iter<Access::group>},

@@ -32,8 +32,12 @@ public:
 
     [[nodiscard]] ecs_entity_t id() const { return id_; }
     [[nodiscard]] bool has(ecs_entity_t e) const { return ecs_has_id(world_, e, id_); }
-    [[nodiscard]] const T& get(ecs_entity_t e) const {
-        return *static_cast<const T*>(ecs_get_id(world_, e, id_));
+    template <Storage How = Storage::standard> [[nodiscard]] const T& get(ecs_entity_t e) const {
+        if constexpr (How == Storage::tuned) {
+            return *static_cast<const T*>(ecs_get_sparse_id(world_, e, id_, sizeof(T)));
+        } else {
+            return *static_cast<const T*>(ecs_get_id(world_, e, id_));
+        }
     }
     void set(ecs_entity_t e, const T& value) const {
         ecs_set_id(world_, e, id_, sizeof(T), &value);

@@ -5,14 +5,17 @@ namespace {
 
 using enum Storage;
 
+std::int64_t total_moving(const flecs::query<Position, const Velocity>& moving) {
+    std::int64_t sum = 0;
+    each(moving, [&](const Position& p, const Velocity&) { sum += digest(p); });
+    return sum;
+}
+
 void time_move(Run& run, const flecs::world& world, std::size_t matches) {
     const auto moving = cached<Position, const Velocity>(world);
-    const auto check = [&] {
-        std::int64_t sum = 0;
-        each(moving, [&](const Position& p, const Velocity&) { sum += digest(p); });
-        return sum;
-    };
-    run.time({.operations = matches, .step = [&] { each(moving, advance); }, .check = check});
+    run.time({.operations = matches,
+              .step = [&] { each(moving, advance); },
+              .check = [&] { return total_moving(moving); }});
 }
 
 template <std::size_t N = 0> void move_all(Run& run) {
@@ -42,14 +45,41 @@ template <std::size_t Rounds> void move_kinds(Run& run) {
     time_move(run, world, populate_kinds(run.entities(), Rounds, spawn, destroy));
 }
 
+Entities spawn_mixed(const flecs::world& world, std::size_t n) {
+    const std::vector<bool> half = random_half(n);
+    Entities entities(n);
+    for (std::size_t i = 0; i < n; ++i) {
+        entities[i] = world.entity().set(position(i));
+        if (half[i]) world.entity(entities[i]).set(velocity(i));
+    }
+    return entities;
+}
+
 void move_mixed(Run& run) {
     const flecs::world world;
-    const std::vector<bool> half = random_half(run.entities());
-    for (std::size_t i = 0; i < half.size(); ++i) {
-        const flecs::entity e = world.entity().set(position(i));
-        if (half[i]) e.set(velocity(i));
-    }
-    time_move(run, world, half.size() / 2);
+    time_move(run, world, spawn_mixed(world, run.entities()).size() / 2);
+}
+
+void move_churning(Run& run) {
+    const flecs::world world;
+    const Entities entities = spawn_mixed(world, run.entities());
+    const Column<Velocity> velocities{world};
+    const auto moving = cached<Position, const Velocity>(world);
+    Turnover turnover{entities.size()};
+    const auto step = [&] {
+        for (const auto [i, gains] : turnover.changes()) {
+            if (gains) {
+                velocities.set(entities[i], velocity(i));
+            } else {
+                velocities.remove(entities[i]);
+            }
+        }
+        each(moving, advance);
+    };
+    run.time({.operations = entities.size() / 2,
+              .prepare = [&] { turnover.draw(); },
+              .step = step,
+              .check = [&] { return total_moving(moving); }});
 }
 
 template <Storage How> void move_combinations(Run& run) {
@@ -96,6 +126,8 @@ const Rows iteration_rows{{
     {"move_combinations", "flecs", move_combinations<standard>},
     {"move_combinations", "flecs_tuned", move_combinations<tuned>},
     {"query_rare", "flecs", query_rare},
+    {"move_piecewise", "flecs", move_kinds<0>},  // An entity ends in the same table either way.
+    {"move_churning", "flecs", move_churning},
 }};
 
 }  // namespace

@@ -39,36 +39,70 @@ void move_range_for(Run& run) {
     run.time({.operations = run.entities(), .step = step, .check = check});
 }
 
-template <int Kind> weft::Entity spawn_kind(weft::World& world, std::size_t i) {
-    if constexpr (moves(Kind)) {
+template <int Kind, bool Piecewise> weft::Entity spawn_kind(weft::World& world, std::size_t i) {
+    if constexpr (Piecewise) {
+        const weft::Entity e = world.spawn();
+        world.set(e, position(i));
+        if (moves(Kind)) world.set(e, velocity(i));
+        world.set(e, block<Kind>(i));
+        return e;
+    } else if constexpr (moves(Kind)) {
         return world.spawn(position(i), velocity(i), block<Kind>(i));
     } else {
         return world.spawn(position(i), block<Kind>(i));
     }
 }
 
-template <std::size_t Rounds> void move_kinds(Run& run) {
+template <std::size_t Rounds, bool Piecewise = false> void move_kinds(Run& run) {
     World world{run};
     Entities entities(run.entities());
     const auto spawn = [&](std::size_t i, int kind) {
         for_each_index<kind_count>([&](auto k) {
-            if (k() == kind) entities[i] = spawn_kind<k()>(world, i);
+            if (k() == kind) entities[i] = spawn_kind<k(), Piecewise>(world, i);
         });
     };
     const auto destroy = [&](std::size_t i) { world.destroy(entities[i]); };
     time_move(run, world, populate_kinds(run.entities(), Rounds, spawn, destroy));
 }
 
+Entities spawn_mixed(weft::World& world, std::size_t n) {
+    const std::vector<bool> half = random_half(n);
+    Entities entities(n);
+    for (std::size_t i = 0; i < n; ++i) {
+        entities[i] = world.spawn();
+        world.set(entities[i], position(i));
+        if (half[i]) world.set(entities[i], velocity(i));
+    }
+    return entities;
+}
+
 template <bool Compacted> void move_mixed(Run& run) {
     World world{run};
-    const std::vector<bool> half = random_half(run.entities());
-    for (std::size_t i = 0; i < half.size(); ++i) {
-        const weft::Entity e = world.spawn();
-        world.set(e, position(i));
-        if (half[i]) world.set(e, velocity(i));
-    }
+    spawn_mixed(world, run.entities());
     if (Compacted) world.compact();
-    time_move(run, world, half.size() / 2);
+    time_move(run, world, run.entities() / 2);
+}
+
+void move_churning(Run& run) {
+    World world{run};
+    const Entities entities = spawn_mixed(world, run.entities());
+    auto moving = world.query<Position, const Velocity>();
+    Turnover turnover{entities.size()};
+    const auto step = [&] {
+        for (const auto [i, gains] : turnover.changes()) {
+            if (gains) {
+                world.set(entities[i], velocity(i));
+            } else {
+                world.remove<Velocity>(entities[i]);
+            }
+        }
+        world.compact(entities.size());
+        moving.each(advance);
+    };
+    run.time({.operations = entities.size() / 2,
+              .prepare = [&] { turnover.draw(); },
+              .step = step,
+              .check = [&] { return total_moving(world); }});
 }
 
 void move_combinations(Run& run) {
@@ -136,6 +170,8 @@ const Rows iteration_rows{{
     {"move_combinations", "weft", move_combinations},
     {"query_rare", "weft", query_rare},
     {"changed_sparse", "weft", changed_sparse},
+    {"move_piecewise", "weft", move_kinds<0, true>},
+    {"move_churning", "weft", move_churning},
 }};
 
 }  // namespace
