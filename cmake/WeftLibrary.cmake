@@ -1,9 +1,9 @@
 # Defines Weft's libraries. An optional module's src/<module>/CMakeLists.txt reads:
 #
-#   weft_module(io PACKAGES "nlohmann_json 3.11" PKG_CONFIG libzstd)
+#   weft_module(io HEADERS nlohmann_json LIBRARIES zstd)
 #   weft_add_library(io)
 #   target_link_libraries(weft_io
-#       PUBLIC weft::core PRIVATE nlohmann_json::nlohmann_json PkgConfig::libzstd)
+#       PUBLIC weft::core PRIVATE $<BUILD_INTERFACE:weft_uses::nlohmann_json> weft_uses::zstd)
 
 # weft_target_defaults(<target>)
 #
@@ -62,15 +62,16 @@ endfunction()
 # weft_add_library(<name> [SHARED] [SOURCES <file>...])
 #
 # Adds the target weft_<name> and its alias weft::<name>, with install and export rules. SOURCES
-# defaults to the .cpp files of the current directory. Without SHARED, BUILD_SHARED_LIBS decides.
-# The caller links it; third-party libraries are linked PRIVATE.
+# defaults to the .cpp files of the current directory. Without SHARED, or on a platform that has no
+# shared libraries, BUILD_SHARED_LIBS decides. The caller links it, to third parties PRIVATE.
 function(weft_add_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "SHARED" "" "SOURCES")
     if(NOT arg_SOURCES)
         file(GLOB arg_SOURCES CONFIGURE_DEPENDS *.cpp)
     endif()
     set(target weft_${name})
-    if(arg_SHARED)
+    get_property(platform_has_shared GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+    if(arg_SHARED AND platform_has_shared)
         add_library(${target} SHARED ${arg_SOURCES})
     else()
         add_library(${target} ${arg_SOURCES})
@@ -124,15 +125,16 @@ function(_weft_install_library name)
     install(TARGETS ${target} EXPORT weft-${name}-targets)
     install(EXPORT weft-${name}-targets NAMESPACE weft:: DESTINATION "${destination}")
 
-    cmake_parse_arguments(needs "" "" "PACKAGES;PKG_CONFIG;MODULES" ${weft_module_dependencies})
+    cmake_parse_arguments(needs "" "" "LIBRARIES;HEADERS;PACKAGES;PKG_CONFIG;MODULES"
+        ${weft_module_dependencies})
     get_target_property(type ${target} TYPE)
     if(type STREQUAL "SHARED_LIBRARY")
         # It is already linked to its third-party libraries, so its users need not find them.
+        set(needs_LIBRARIES "")
         set(needs_PACKAGES "")
         set(needs_PKG_CONFIG "")
     endif()
     set(snippet "${CMAKE_CURRENT_BINARY_DIR}/weft-${name}-dependencies.cmake")
     configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/weft-dependencies.cmake.in" "${snippet}" @ONLY)
-    file(GLOB find_modules CONFIGURE_DEPENDS Find*.cmake)
-    install(FILES "${snippet}" ${find_modules} DESTINATION "${destination}")
+    install(FILES "${snippet}" DESTINATION "${destination}")
 endfunction()

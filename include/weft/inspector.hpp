@@ -15,6 +15,9 @@ struct InspectorOptions {
     std::uint16_t port = 0;
     /// Whether to print Inspector::url() to standard error.
     bool print_url = true;
+    /// Whether the page may edit values and switch systems off. Clear it in a lockstep game, whose
+    /// other players would not get the change. The page can still pause.
+    bool allow_edits = true;
 };
 
 /// A web page, for this machine only, that shows a running world and edits its values.
@@ -23,7 +26,8 @@ struct InspectorOptions {
 /// serve(). Both must outlive the inspector and stay where they are.
 class Inspector {
 public:
-    /// Starts to listen. An error, reported as the world's are, if the port cannot be had.
+    /// Starts to listen. An error, reported as the world's are, if the port cannot be had,
+    /// or if the program's own cpp-httplib has replaced a shared one that Weft was built with.
     explicit Inspector(World& world, const InspectorOptions& options = {});
     /// The same, and also shows the systems and their times. The schedule must be the world's.
     Inspector(World& world, Schedule& schedule, const InspectorOptions& options = {});

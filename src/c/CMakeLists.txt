@@ -7,7 +7,7 @@ foreach(module IN ITEMS tbb io)
         list(APPEND optional_modules ${module})
     endif()
 endforeach()
-if(BUILD_SHARED_LIBS)
+if(BUILD_SHARED_LIBS OR EMSCRIPTEN)
     # They are then not linked in, so the installed package must import them before this one.
     set(weft_module_dependencies MODULES ${optional_modules})
 endif()
@@ -29,7 +29,7 @@ set_target_properties(weft_c PROPERTIES
 # host's. The library is never unloaded, as a host's world may hold pointers to its code.
 if(APPLE)
     target_link_options(weft_c PRIVATE "LINKER:-exported_symbol,_weft_*")
-elseif(UNIX)
+elseif(UNIX AND NOT EMSCRIPTEN)
     set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
     target_link_options(weft_c PRIVATE "LINKER:--version-script=${exports}" "LINKER:-z,nodelete")
     set_property(TARGET weft_c APPEND PROPERTY LINK_DEPENDS "${exports}")

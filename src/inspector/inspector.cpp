@@ -39,7 +39,10 @@ Reply dispatch(World& world, Frames& frames, std::string_view action, Json reque
 
 // An edit runs the program's listeners, codecs and copy constructors. What they throw goes to
 // the person who made the edit, not into the frame.
-Reply answer(World& world, Frames& frames, const Request& request) {
+Reply answer(World& world, Frames& frames, bool allow_edits, const Request& request) {
+    if (!allow_edits && (request.action == "edit" || request.action == "enable")) {
+        return {400, "This inspector only looks. To edit, start it with `.allow_edits = true`."};
+    }
     try {
         const LoadOptions options;
         io::Reading reading{options, Unknown::refuse};
@@ -60,7 +63,7 @@ Reply answer(World& world, Frames& frames, const Request& request) {
 
 struct Inspector::Parts {
     Parts(World& inspected, Schedule* schedule, const InspectorOptions& options)
-        : world(inspected), frames(schedule) {
+        : world(inspected), allow_edits(options.allow_edits), frames(schedule) {
         if (const Result started = server.start(options.port); !started) {
             detail::Internals::storage(world).fail(ErrorCode::invalid_argument, started.message());
         }
@@ -69,6 +72,7 @@ struct Inspector::Parts {
     }
 
     World& world;
+    bool allow_edits;
     detail::inspector::Frames frames;
     detail::inspector::RequestQueue queue;
     detail::inspector::Server server{queue};
@@ -92,7 +96,7 @@ bool Inspector::serve() {
         // Even if memory runs out, the thread that waits for this request must be released.
         Reply reply{500, {}};
         const detail::Finally release{[&] { parts_->queue.finish(*request, std::move(reply)); }};
-        reply = answer(parts_->world, parts_->frames, *request);
+        reply = answer(parts_->world, parts_->frames, parts_->allow_edits, *request);
         if (SteadyClock::now() - start >= std::chrono::milliseconds{2}) break;
     }
     return parts_->frames.decide();

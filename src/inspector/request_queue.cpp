@@ -10,9 +10,11 @@ Reply RequestQueue::submit(Request request) {
     waiting_.push_back(&request);
     changed_.wait_for(lock, patience, [&] { return request.reply || closed_; });
     if (std::erase(waiting_, &request) != 0) {
-        return {503, closed_ ? "The inspector is stopping."
-                             : "The program has not called Inspector::serve() for 2 seconds, so "
-                               "nothing was done. It may be loading, or stopped in a debugger."};
+        return {503, closed_
+                         ? "The inspector is stopping."
+                         : "The program has not called Inspector::serve() for 2 seconds, so "
+                           "nothing was done. It may be loading, or stopped in a debugger. If not, "
+                           "make it call serve() in every frame, also while that returns false."};
     }
     // Once taken, the request is in use until it is finished.
     changed_.wait(lock, [&] { return request.reply.has_value(); });

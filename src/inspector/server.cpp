@@ -1,19 +1,24 @@
-// cpp-httplib accepts connections, parses, routes and writes replies. It does not bound the size of
-// a request's head, the time that a request takes to arrive or the connections that wait, so this
-// file takes over each accepted socket and hands it back as a stream that does.
+// cpp-httplib binds the port, parses, routes and writes replies. Its own loop bounds neither the
+// time that a request takes to arrive nor the connections that wait, so this file accepts each
+// connection and hands it to the library as a stream that has limits.
 //
-// The library's virtual functions differ between its versions. They are matched here by form.
+// The functions of the library's Stream differ between its versions. They are matched here by form.
 
 #include "inspector/server.hpp"
 
+// Compiled in from its single header, the library gets a name that no host's copy has.
+#ifndef WEFT_HTTPLIB_LIBRARY
+#define httplib weft_private_httplib
+#endif
 #include <httplib.h>
 
 #include <csignal>
 #include <system_error>
 
 #include "inspector/assets.hpp"
-#include "inspector/client_socket.hpp"
 #include "inspector/guards.hpp"
+#include "inspector/httplib_clash.hpp"
+#include "inspector/sockets.hpp"
 
 namespace weft::detail::inspector {
 namespace {
@@ -75,16 +80,6 @@ private:
     std::string_view unread_;
 };
 
-/// Lets the accepting thread see each connection at once.
-struct NoQueue final : httplib::TaskQueue {
-    using Verdict = decltype(std::declval<httplib::TaskQueue&>().enqueue({}));
-    Verdict enqueue(std::function<void()> task) override {
-        task();
-        return static_cast<Verdict>(true);
-    }
-    void shutdown() override {}
-};
-
 // The library's default is SO_REUSEPORT, under which two programs would share a port in silence.
 void claim_port_alone(socket_t socket) {
 #ifdef _WIN32
@@ -127,7 +122,6 @@ void send_asset(httplib::Response& response, std::string_view name) {
 class Server::Http final : public httplib::Server {
 public:
     explicit Http(RequestQueue& queue) : queue_(queue) {
-        new_task_queue = [] { return new NoQueue; };
         set_socket_options(claim_port_alone);
         set_tcp_nodelay(true);
         set_default_headers({
@@ -155,7 +149,7 @@ public:
         stopping_ = true;
         queue_.close();
         if (acceptor_.joinable()) {
-            stop();
+            listener_->interrupt();
             acceptor_.join();
         }
         if (workers_) workers_->shutdown();
@@ -174,15 +168,13 @@ public:
                 ". Stop the program that has the port, or choose another; 0 picks a free one.");
         }
         port = static_cast<std::uint16_t>(bound);
-        // The library's backlog of five is less than a browser opens at once.
-        ::listen(svr_sock_, 64);
+        listener_.emplace(static_cast<std::uintptr_t>(svr_sock_.exchange(INVALID_SOCKET)));
         workers_.emplace(max_connections);
         acceptor_ = std::thread{[this] {
-            listen_after_bind();
-            ended_ = true;
+            while (!stopping_) {
+                if (const auto socket = listener_->accept()) admit(static_cast<socket_t>(*socket));
+            }
         }};
-        // Until then, stop() would do nothing.
-        while (!is_running() && !ended_) std::this_thread::yield();
         return {};
     }
 
@@ -207,21 +199,25 @@ private:
         return request.method == "GET";
     }
 
-    bool process_and_close_socket(socket_t socket) override {
+    void admit(socket_t socket) noexcept {
         if (connections_ >= max_connections) {
             constexpr std::string_view busy =
                 "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: 29\r\n"
                 "\r\nToo many connections are open";
             ClientSocket{static_cast<std::uintptr_t>(socket), stopping_}.send(busy.data(),
                                                                               busy.size());
-            return false;
+            return;
         }
         ++connections_;
-        workers_->enqueue([this, socket] {
-            converse(socket);
+        try {
+            workers_->enqueue([this, socket] {
+                converse(socket);
+                --connections_;
+            });
+        } catch (const std::bad_alloc&) {
+            const ClientSocket dropped{static_cast<std::uintptr_t>(socket), stopping_};
             --connections_;
-        });
-        return true;
+        }
     }
 
     // One request to a connection, so that the unread body of a refused one is never parsed.
@@ -255,27 +251,30 @@ private:
 
     RequestQueue& queue_;
     std::atomic<bool> stopping_ = false;
-    std::atomic<bool> ended_ = false;
+
     std::atomic<std::size_t> connections_ = 0;
+    std::optional<ListeningSocket> listener_;
     std::optional<httplib::ThreadPool> workers_;
     std::thread acceptor_;
 };
 
-Server::Server(RequestQueue& queue) {
+Server::Server(RequestQueue& queue) : queue_(queue) {}
+
+Server::~Server() = default;
+
+Result Server::start(std::uint16_t port) {
+    if (Result usable = check_for_httplib_clash(); !usable) return usable;
 #ifdef MSG_NOSIGNAL
     // The library ignores SIGPIPE for the whole program, which ClientSocket has no need of.
     struct sigaction before{};
     sigaction(SIGPIPE, nullptr, &before);
-    http_ = std::make_unique<Http>(queue);
+    http_ = std::make_unique<Http>(queue_);
     sigaction(SIGPIPE, &before, nullptr);
 #else
-    http_ = std::make_unique<Http>(queue);
+    http_ = std::make_unique<Http>(queue_);
 #endif
+    return http_->start(port);
 }
-
-Server::~Server() = default;
-
-Result Server::start(std::uint16_t port) { return http_->start(port); }
 
 std::uint16_t Server::port() const { return http_->port; }
 

@@ -23,6 +23,7 @@ public:
 
 private:
     class Http;
+    RequestQueue& queue_;
     std::unique_ptr<Http> http_;
 };
 

@@ -73,6 +73,8 @@ inline auto has_json(const std::string& text) { return HasSubstr(json(text)); }
 
 class Inspected : public testing::Test {
 protected:
+    explicit Inspected(bool allow_edits = true)
+        : inspector{world, schedule, {.print_url = false, .allow_edits = allow_edits}} {}
     [[nodiscard]] std::string host() const {
         return "127.0.0.1:" + std::to_string(inspector.port());
     }
@@ -105,7 +107,7 @@ protected:
 
     weft::World world;
     weft::Schedule schedule{world};
-    weft::Inspector inspector{world, schedule, {.print_url = false}};
+    weft::Inspector inspector;
     int steps = 0;
 };
 

@@ -166,6 +166,29 @@ TEST_F(Guards, ConnectionsAreBoundedAndStoppingEndsThemAll) {
     for (const Client& client : idle) EXPECT_EQ(client.receive().status, 0);
 }
 
+class LookingOnly : public Inspected {
+protected:
+    LookingOnly() : Inspected(false) {}
+};
+
+TEST_F(LookingOnly, ThePageCanPauseButChangesNeitherValuesNorSystems) {
+    const weft::Entity ship = world.spawn(weft::Name{"ship"});
+    int runs = 0;
+    schedule.run(weft::phase::physics, "count", [&] { ++runs; });
+
+    const std::string name = to_string(world.component<weft::Name>().id());
+    const Response edit =
+        ask("edit", "{`entity`:`0v1`,`component`:`" + name + "`,`path`:[0],`text`:`wreck`}");
+    EXPECT_THAT(edit.body, HasSubstr(".allow_edits = true"));
+    EXPECT_EQ(ask("enable", "{`name`:`count`,`enabled`:false}").status, 400);
+    frame();
+    EXPECT_EQ(world.get<weft::Name>(ship).value, "ship");
+    EXPECT_EQ(runs, steps);
+
+    EXPECT_EQ(ask("control", "{`command`:`pause`}").status, 200);
+    EXPECT_FALSE(inspector.serve());
+}
+
 TEST_F(Guards, ServingInsideALoopIsAnError) {
     world.spawn();
     EXPECT_THROW(world.query<>().each([&](weft::Entity) { inspector.serve(); }), weft::Error);

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "inspector/request_queue.hpp"
 
@@ -32,6 +33,23 @@ private:
     std::uintptr_t socket_;
     const std::atomic<bool>& stopping_;
     SteadyClock::time_point deadline_;
+};
+
+/// A socket that is bound and listening, from which connections are taken.
+class ListeningSocket {
+public:
+    explicit ListeningSocket(std::uintptr_t socket);
+    ~ListeningSocket();
+    ListeningSocket(const ListeningSocket&) = delete;
+    ListeningSocket& operator=(const ListeningSocket&) = delete;
+
+    /// The next connection, for a ClientSocket to own, or nothing after a short wait.
+    [[nodiscard]] std::optional<std::uintptr_t> accept() const;
+    /// Ends that wait at once, on systems that can.
+    void interrupt() const;
+
+private:
+    std::uintptr_t socket_;
 };
 
 }  // namespace weft::detail::inspector

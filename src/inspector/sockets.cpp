@@ -1,4 +1,4 @@
-#include "inspector/client_socket.hpp"
+#include "inspector/sockets.hpp"
 
 #ifdef _WIN32
 #include <winsock2.h>
@@ -11,6 +11,8 @@
 #include <cerrno>
 #endif
 
+#include <thread>
+
 namespace weft::detail::inspector {
 namespace {
 
@@ -18,6 +20,11 @@ namespace {
 using Native = SOCKET;
 using Length = int;
 constexpr int sending_side = SD_SEND;
+constexpr int both_sides = SD_BOTH;
+constexpr Native no_socket = INVALID_SOCKET;
+void keep_from_children(Native socket) {
+    SetHandleInformation(reinterpret_cast<HANDLE>(socket), HANDLE_FLAG_INHERIT, 0);
+}
 void never_block(Native socket) {
     u_long on = 1;
     ioctlsocket(socket, FIONBIO, &on);
@@ -29,6 +36,9 @@ bool may_retry() { return WSAGetLastError() == WSAEWOULDBLOCK; }
 using Native = int;
 using Length = std::size_t;
 constexpr int sending_side = SHUT_WR;
+constexpr int both_sides = SHUT_RDWR;
+constexpr Native no_socket = -1;
+void keep_from_children(Native socket) { fcntl(socket, F_SETFD, FD_CLOEXEC); }
 void never_block(Native socket) { fcntl(socket, F_SETFL, fcntl(socket, F_GETFL) | O_NONBLOCK); }
 void close_native(Native socket) { close(socket); }
 int poll_one(pollfd& entry, int milliseconds) { return poll(&entry, 1, milliseconds); }
@@ -86,5 +96,28 @@ void ClientSocket::finish() {
     while (receive(discarded, sizeof discarded) > 0) {
     }
 }
+
+ListeningSocket::ListeningSocket(std::uintptr_t socket) : socket_(socket) {
+    never_block(static_cast<Native>(socket_));
+    // The backlog of cpp-httplib's older versions is less than a browser opens at once.
+    ::listen(static_cast<Native>(socket_), 64);
+}
+
+ListeningSocket::~ListeningSocket() { close_native(static_cast<Native>(socket_)); }
+
+std::optional<std::uintptr_t> ListeningSocket::accept() const {
+    pollfd entry{static_cast<Native>(socket_), POLLIN, 0};
+    if (poll_one(entry, 200) <= 0) return std::nullopt;
+    const Native client = ::accept(entry.fd, nullptr, nullptr);
+    if (client == no_socket) {
+        // A program that is out of descriptors stays so for a while.
+        std::this_thread::sleep_for(std::chrono::milliseconds{1});
+        return std::nullopt;
+    }
+    keep_from_children(client);
+    return static_cast<std::uintptr_t>(client);
+}
+
+void ListeningSocket::interrupt() const { ::shutdown(static_cast<Native>(socket_), both_sides); }
 
 }  // namespace weft::detail::inspector
