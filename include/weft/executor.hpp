@@ -27,6 +27,9 @@ public:
     /// returns when all have ended and their writes are visible.
     ///
     /// A task may call run() again. It is always right to run such inner tasks on the spot.
+    ///
+    /// Tasks must run in the caller's floating-point mode (rounding, flush-to-zero), or results
+    /// will depend on which thread ran them.
     virtual void run(std::size_t count, Task task, void* context) = 0;
 
     /// Calls `callback(i)` for each i below `count`, through run(). Allocates nothing, and may be

@@ -20,7 +20,8 @@ public:
 
     /// The number of threads.
     [[nodiscard]] std::size_t concurrency() const override { return threads_; }
-    /// The calling thread takes part.
+    /// The calling thread takes part, and every task runs in its floating-point mode. While it
+    /// waits, it runs no task of another call.
     void run(std::size_t count, Task task, void* context) override;
 
 private:
