@@ -154,6 +154,8 @@ public:
     /// @}
 
 private:
+    friend struct detail::Internals;
+
     Schedule(World& world, Executor* executor);
     [[nodiscard]] detail::Scheduler& scheduler() const;
     [[nodiscard]] World& world() const;

@@ -463,6 +463,7 @@ struct Internals {
     /// A World over existing contents, which it destroys unless release() comes first.
     static World adopt(Storage& storage) { return {std::in_place, storage}; }
     static void release(World& world) { world.storage_ = nullptr; }
+    static auto& scheduler(const auto& schedule) { return schedule.scheduler(); }
     static Storage& storage(World& world) { return *world.storage_; }
     static const Storage& storage(const World& world) { return *world.storage_; }
     template <class... Terms> static QuerySpec& spec(Query<Terms...>& query) { return query.spec_; }

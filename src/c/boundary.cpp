@@ -1,6 +1,7 @@
 #include "c/boundary.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <new>
 
 namespace weft::c {
@@ -17,11 +18,14 @@ thread_local const char* last_error = "";
 thread_local std::uint64_t failures = 0;
 thread_local const CallbackScope* innermost = nullptr;
 
-void remember(const char* function, const char* text) noexcept {
+std::atomic<std::size_t> open_passes{0};
+
+void remember(const char* function, const char* text, const char* advice = "") noexcept {
     ++failures;
     try {
         // Built apart, as `text` may be the present message.
         message = function != nullptr ? std::string{function} + ": " + text : std::string{text};
+        message += advice;
         last_error = message.c_str();
     } catch (const std::bad_alloc&) {
         last_error = "Out of memory, even for the message of a failure.";
@@ -44,7 +48,11 @@ weft_status report_exception(const char* function) noexcept {
     try {
         throw;
     } catch (const Error& error) {
-        remember(function, error.what());
+        const bool cursor_may_be_why = error.code() == ErrorCode::locked && open_passes != 0;
+        remember(function, error.what(),
+                 cursor_may_be_why ? " A cursor in the middle of a pass counts as a loop, and "
+                                     "there is one. weft_cursor_reset() ends its pass."
+                                   : "");
         return static_cast<weft_status>(error.code());
     } catch (const std::bad_alloc&) {
         remember(function, "Out of memory.");
@@ -94,8 +102,15 @@ void read_sized(void* to, std::size_t size, const void* given, std::size_t least
     std::memcpy(to, given, shared);
 }
 
-CallbackScope::CallbackScope(const detail::Storage* storage)
-    : storage_(storage), outer_(std::exchange(innermost, this)), failures_(failures) {}
+OpenPass::OpenPass() { open_passes.fetch_add(1, std::memory_order_relaxed); }
+
+OpenPass::~OpenPass() { open_passes.fetch_sub(1, std::memory_order_relaxed); }
+
+CallbackScope::CallbackScope(const detail::Storage* storage, bool beside_others)
+    : storage_(storage),
+      outer_(std::exchange(innermost, this)),
+      failures_(failures),
+      beside_others_(beside_others) {}
 
 CallbackScope::~CallbackScope() { innermost = outer_; }
 
@@ -104,6 +119,15 @@ bool CallbackScope::inside(const detail::Storage& storage) {
         if (scope->storage_ == &storage) return true;
     }
     return false;
+}
+
+void CallbackScope::require_alone(const detail::Storage& storage) {
+    if (innermost == nullptr || !innermost->beside_others_ || innermost->storage_ != &storage)
+        return;
+    refuse(WEFT_ERROR_LOCKED,
+           "A system that has a query may not change the world while the schedule has several "
+           "threads. Write to its span, use its weft_commands, or drop the query so that it runs "
+           "alone.");
 }
 
 void CallbackScope::check(weft_status status) const {

@@ -94,7 +94,9 @@ template <class T> inline constexpr std::size_t first_size = sizeof(T);
 /// Copies a struct from a caller of any release. Members that the caller lacks are zero, and those
 /// that this release lacks must be.
 template <class T> T read_struct(const T* given, const char* name) {
-    static_assert(std::has_unique_object_representations_v<T>, "padding could not become members");
+    // A later member must not lie in what was padding, which a caller need not zero. With 32-bit
+    // pointers there may be some before a 64-bit member; tests/c/layout.c keeps it from the end.
+    static_assert(sizeof(void*) < 8 || std::has_unique_object_representations_v<T>);
     T copy{};
     read_sized(&copy, sizeof(T), required(given, name), first_size<T>);
     return copy;
@@ -109,9 +111,12 @@ template <class T> void write_struct(T* out, T value, const char* name) {
 /// Marks that this thread is inside a callback of a world's.
 class CallbackScope : detail::Pinned {
 public:
-    explicit CallbackScope(const detail::Storage* storage);
+    /// `beside_others` says that other threads may be running systems of the world.
+    explicit CallbackScope(const detail::Storage* storage, bool beside_others = false);
     ~CallbackScope();
     [[nodiscard]] static bool inside(const detail::Storage& storage);
+    /// Throws if this thread is in a callback that runs beside others.
+    static void require_alone(const detail::Storage& storage);
     /// Throws if the callback returned a failure, with the message that it left.
     void check(weft_status status) const;
 
@@ -119,6 +124,13 @@ private:
     const detail::Storage* storage_;
     const CallbackScope* outer_;
     std::uint64_t failures_;
+    bool beside_others_;
+};
+
+/// Counts a cursor as being in the middle of a pass, so that a refusal can point to it.
+struct OpenPass : detail::Pinned {
+    OpenPass();
+    ~OpenPass();
 };
 
 template <class Function, class... Args>

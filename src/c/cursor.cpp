@@ -34,6 +34,7 @@ public:
     }
 
 private:
+    OpenPass counted_;
     detail::Pass pass_;
     detail::EntityCursor matches_{pass_};
     std::optional<detail::RunCursor> runs_;

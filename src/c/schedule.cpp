@@ -9,6 +9,7 @@
 
 #include "c/commands.hpp"
 #include "c/query.hpp"
+#include "schedule/scheduler.hpp"
 
 using namespace weft;
 using namespace weft::c;
@@ -63,7 +64,8 @@ struct Script {
     void run(const weft_span* span, weft_commands* commands, Time time) const {
         const weft_system_call call{span,      commands,   time.elapsed,
                                     time.tick, time.delta, time.alpha};
-        call_back(storage, function, context.get(), &call);
+        const CallbackScope scope{storage, beside_others};
+        scope.check(function(context.get(), &call));
     }
 
     void run(const RawSpan& matches, Time time, Commands& buffer) const {
@@ -102,6 +104,7 @@ struct Script {
     std::vector<std::size_t> lane_counts{};
     /// One for each value, and one for each of those arrays.
     std::size_t pointer_count = 0;
+    bool beside_others = false;
 };
 
 System add_system(Schedule& schedule, const weft_system_desc& desc, Script script) {
@@ -114,6 +117,8 @@ System add_system(Schedule& schedule, const weft_system_desc& desc, Script scrip
             script.run(nullptr, nullptr, time);
         });
     }
+    const Executor* executor = detail::Internals::scheduler(schedule).executor;
+    script.beside_others = executor != nullptr && executor->concurrency() > 1;
     const SharedSpec spec = spec_of(desc.query);
     for (const detail::Term& term : spec->terms()) {
         if (term.access == detail::Access::none) continue;

@@ -73,7 +73,8 @@ weft_status weft_get_field_info(const weft_type* record, size_t field, weft_fiel
 weft_status weft_value_create(weft_world* world, weft_id id, weft_value** value) {
     return guarded(__func__, [&] {
         weft_value*& out = result(value, "value");
-        detail::Storage& storage = storage_of(world);
+        // Any system may make a value, for its commands.
+        detail::Storage& storage = storage_of(static_cast<const weft_world*>(world));
         const detail::Key key = resolve(storage, detail::key_of(from_c(id)));
         const detail::Column* column = value_column(storage, key);
         if (column == nullptr) {

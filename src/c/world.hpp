@@ -33,6 +33,12 @@ inline detail::Storage& storage_of(const detail::WeakWorld& weak_world) {
 inline detail::Storage& storage_of(const weft_world* handle) {
     return storage_of(required(handle, "world")->weak_world);
 }
+/// For a call that may change the world.
+inline detail::Storage& storage_of(weft_world* handle) {
+    detail::Storage& storage = storage_of(static_cast<const weft_world*>(handle));
+    CallbackScope::require_alone(storage);
+    return storage;
+}
 inline World& world_of(weft_world* handle) {
     storage_of(handle);
     return handle->world;

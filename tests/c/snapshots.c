@@ -23,6 +23,7 @@ static void a_restore_brings_back_values_resources_and_the_next_handle(void) {
     OK(weft_cursor_create(query, WEFT_STEP_ENTITIES, &cursor));
     OK(weft_cursor_next(cursor, &span));
     FAILS(weft_restore(world, snapshot), WEFT_ERROR_LOCKED, "loop");
+    CHECK(strstr(weft_last_error(), "weft_cursor_reset()") != NULL);
     weft_cursor_destroy(cursor);
     OK(weft_restore(world, snapshot));
     CHECK(restores == 1 && x_of(e) == 1 && visit_all(query) == 1 && spawn() == next);

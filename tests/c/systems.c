@@ -200,7 +200,41 @@ static void a_system_gets_field_arrays_and_only_what_changed(void) {
     OK(weft_schedule_destroy(schedule));
 }
 
+static weft_status reach_into_the_world(void* status, const weft_system_call* call) {
+    const weft_entity e = call->span->entities[0];
+    weft_value* value;
+    OK(weft_value_create(world, health, &value));
+    OK(weft_commands_set(call->commands, e, health, weft_value_data(value)));
+    weft_value_destroy(value);
+    CHECK(weft_has(world, e, position));
+    *(weft_status*)status = weft_set(world, e, position, &(Position){7, 7});
+    return WEFT_OK;
+}
+
+static void a_system_with_a_query_may_not_change_the_world_beside_other_threads(void) {
+    const weft_entity e = spawn_at_x(0);
+    int calls = 0;
+    for (size_t threads = 2; threads >= 1; --threads) {
+        const weft_schedule_desc desc = WEFT_INIT(weft_schedule_desc, .threads = threads,
+                                                  .run = run_backwards, .context = &calls);
+        weft_status status = WEFT_DONE;
+        OK(weft_schedule_create(world, &desc, &schedule));
+        add_system(
+            (weft_system_desc){.name = "reach", .run = reach_into_the_world, .context = &status},
+            query_of_one(position, WEFT_TERM_WRITE));
+        OK(weft_schedule_step(schedule, 1));
+        if (threads == 1) {
+            CHECK(status == WEFT_OK && x_of(e) == 7);
+        } else {
+            FAILS(status, WEFT_ERROR_LOCKED, "use its weft_commands");
+            CHECK(x_of(e) == 0 && health_of(e) == 100);
+        }
+        OK(weft_schedule_destroy(schedule));
+    }
+}
+
 void test_systems(void) {
+    RUN(a_system_with_a_query_may_not_change_the_world_beside_other_threads);
     RUN(a_parallel_system_has_one_result_on_every_executor);
     RUN(phases_order_and_conditions_decide_what_runs);
     RUN(a_failing_system_is_named_and_its_commands_are_dropped);

@@ -1,0 +1,19 @@
+// A struct that may grow must not end in padding: a later member could lie there, where an earlier
+// caller leaves anything. tests/host/run also compiles this file for 32-bit WebAssembly.
+
+#include <weft/weft.h>
+
+#define ENDS_WITH(type, member) \
+    _Static_assert(offsetof(type, member) + sizeof(((type*)0)->member) == sizeof(type), #type)
+
+ENDS_WITH(weft_world_desc, context);
+ENDS_WITH(weft_field_desc, alignment);
+ENDS_WITH(weft_component_desc, context);
+ENDS_WITH(weft_spawn_desc, prefab);
+ENDS_WITH(weft_query_desc, flags);
+ENDS_WITH(weft_schedule_desc, context);
+ENDS_WITH(weft_system_desc, flags);
+ENDS_WITH(weft_save_desc, compression);
+ENDS_WITH(weft_limits, max_memory);
+ENDS_WITH(weft_load_desc, notes);
+ENDS_WITH(weft_delta_desc, compression);
