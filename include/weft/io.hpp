@@ -12,8 +12,10 @@
 #include <string>
 #include <vector>
 
-#include <weft/io_options.hpp>
+// First, as it hides some macros of the host's from the core's headers.
 #include <weft/weft.hpp>
+// The rest of weft::io.
+#include <weft/io_options.hpp>
 
 namespace weft {
 

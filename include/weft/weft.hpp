@@ -2,6 +2,17 @@
 
 // All of weft::core.
 
+// Public names that are function-like macros in X11's <X11/Xos.h>, in Apple's <AssertMacros.h> or
+// in Unreal Engine. A program that has such a macro writes the call as `(entity.index)()`.
+#pragma push_macro("check")
+#pragma push_macro("index")
+#pragma push_macro("require")
+#pragma push_macro("verify")
+#undef check
+#undef index
+#undef require
+#undef verify
+
 #include <weft/allocator.hpp>
 #include <weft/builtins.hpp>
 #include <weft/commands.hpp>
@@ -28,3 +39,8 @@
 #include <weft/terms.hpp>
 #include <weft/watch.hpp>
 #include <weft/world.hpp>
+
+#pragma pop_macro("check")
+#pragma pop_macro("index")
+#pragma pop_macro("require")
+#pragma pop_macro("verify")
