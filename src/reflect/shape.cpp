@@ -8,17 +8,6 @@
 namespace weft::detail {
 namespace {
 
-template <class T> constexpr Shape leaf(ShapeKind kind) {
-    return {kind, {}, sizeof(T), alignof(T), kind == ShapeKind::entity};
-}
-
-constexpr Shape string_leaf() {
-    Shape shape = leaf<std::string>(ShapeKind::string);
-    shape.trivial = false;
-    shape.ops = &value_ops<std::string>;
-    return shape;
-}
-
 // The fields of a record, or the elements of an array.
 std::size_t part_count(const Shape& shape) {
     return shape.kind == ShapeKind::array ? shape.count : shape.field_count;
@@ -52,21 +41,10 @@ void assign_vector(const Shape& shape, void* to, const void* from) {
 
 }  // namespace
 
-constinit const Shape leaf_shapes[13] = {
-    leaf<std::int8_t>(ShapeKind::i8),
-    leaf<std::int16_t>(ShapeKind::i16),
-    leaf<std::int32_t>(ShapeKind::i32),
-    leaf<std::int64_t>(ShapeKind::i64),
-    leaf<std::uint8_t>(ShapeKind::u8),
-    leaf<std::uint16_t>(ShapeKind::u16),
-    leaf<std::uint32_t>(ShapeKind::u32),
-    leaf<std::uint64_t>(ShapeKind::u64),
-    leaf<float>(ShapeKind::f32),
-    leaf<double>(ShapeKind::f64),
-    leaf<bool>(ShapeKind::boolean),
-    leaf<Entity>(ShapeKind::entity),
-    string_leaf(),
-};
+void construct_string(void* value) { value_ops<std::string>.construct(value); }
+void assign_string(void* to, const void* from) { value_ops<std::string>.assign(to, from); }
+void relocate_string(void* to, void* from) { value_ops<std::string>.relocate(to, from); }
+void destroy_string(void* value) { value_ops<std::string>.destroy(value); }
 
 void never_called() { std::abort(); }
 

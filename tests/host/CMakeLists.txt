@@ -13,3 +13,15 @@ if(WEFT_HAS_LIBSTDCXX)
     weft_add_test(macros_test SOURCES macros_test.cpp)
     target_include_directories(macros_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endif()
+
+if(CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    set(libraries "")
+    foreach(name IN ITEMS core tbb io inspector)
+        if(TARGET weft_${name})
+            list(APPEND libraries $<TARGET_FILE:weft_${name}>)
+        endif()
+    endforeach()
+    add_test(NAME libraries_export_no_data
+        COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARIES=${libraries}"
+                -P "${CMAKE_CURRENT_SOURCE_DIR}/ExpectNoData.cmake")
+endif()

@@ -85,8 +85,39 @@ struct Shape {
     const CodecOps* codec = nullptr;
 };
 
-/// The shapes of the kinds up to `string`, indexed by kind.
-extern const Shape leaf_shapes[13];
+void construct_string(void* value);
+void assign_string(void* to, const void* from);
+void relocate_string(void* to, void* from);
+void destroy_string(void* value);
+inline constexpr ValueOps string_ops{construct_string, assign_string, relocate_string,
+                                     destroy_string};
+
+template <class T> constexpr Shape leaf_shape(ShapeKind kind, const ValueOps* ops = nullptr) {
+    return {.kind = kind,
+            .size = sizeof(T),
+            .alignment = alignof(T),
+            .has_entities = kind == ShapeKind::entity,
+            .trivial = kind != ShapeKind::string,
+            .ops = ops};
+}
+
+/// The shapes of the kinds up to `string`, indexed by kind. Inline, since MSVC imports no data from
+/// a DLL unless it is marked, and marked data has no constant address.
+inline constexpr Shape leaf_shapes[13] = {
+    leaf_shape<std::int8_t>(ShapeKind::i8),
+    leaf_shape<std::int16_t>(ShapeKind::i16),
+    leaf_shape<std::int32_t>(ShapeKind::i32),
+    leaf_shape<std::int64_t>(ShapeKind::i64),
+    leaf_shape<std::uint8_t>(ShapeKind::u8),
+    leaf_shape<std::uint16_t>(ShapeKind::u16),
+    leaf_shape<std::uint32_t>(ShapeKind::u32),
+    leaf_shape<std::uint64_t>(ShapeKind::u64),
+    leaf_shape<float>(ShapeKind::f32),
+    leaf_shape<double>(ShapeKind::f64),
+    leaf_shape<bool>(ShapeKind::boolean),
+    leaf_shape<Entity>(ShapeKind::entity),
+    leaf_shape<std::string>(ShapeKind::string, &string_ops),
+};
 
 /// Appends the value as `{x: 1, y: 2}`.
 void append_value(std::string& out, const Shape& shape, const void* value);
