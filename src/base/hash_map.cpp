@@ -4,6 +4,12 @@
 
 namespace weft::detail {
 
+namespace {
+
+std::size_t entries_for(std::size_t count) { return std::bit_ceil(count + count / 3 + 3); }
+
+}  // namespace
+
 std::size_t HashMap::probe(std::uint64_t key) const {
     const std::size_t mask = entries_.size() - 1;
     auto at = static_cast<std::size_t>(mix(key) & mask);
@@ -45,7 +51,7 @@ void HashMap::erase(std::uint64_t key) {
 void HashMap::reserve(std::size_t count) {
     if (count <= entries_.size() / 4 * 3) return;
     Vector<Entry> old{entries_.heap()};
-    old.resize(std::bit_ceil(count + count / 3 + 3), {vacant, 0});
+    old.resize(entries_for(count), {vacant, 0});
     old.swap(entries_);
     for (const Entry& entry : old) {
         if (entry.key != vacant) entries_[probe(entry.key)] = entry;
@@ -56,6 +62,12 @@ void HashMap::clear() {
     if (size_ == 0) return;
     for (Entry& entry : entries_) entry.key = vacant;
     size_ = 0;
+}
+
+void HashMap::reset(std::size_t count) {
+    entries_.clear();
+    size_ = 0;
+    entries_.resize(entries_for(count), {vacant, 0});
 }
 
 void HashMap::assign(const HashMap& other) {

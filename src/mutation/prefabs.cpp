@@ -10,17 +10,23 @@ namespace weft::detail {
 namespace {
 
 // Copies one tree. The nth entity of the birth is the copy of the nth of the tree.
+//
+// Values that are only bytes are copied as they are found. The other ids are listed, and then added
+// in the order of ids(), because constructors and listeners can tell.
 class Instance : Pinned {
 public:
     Instance(State& state, Entity prefab, std::span<const Part> overrides)
         : state_(state),
           tree_(state.entity_lists, state.heap),
           positions_(state.maps, state.heap),
+          plain_(state.column_lists, state.heap),
+          data_(state.column_lists, state.heap),
           holdings_(state.held_id_lists, state.heap),
           overrides_(state.part_lists, state.heap),
           birth_(state) {
         tree_->push_back(prefab);
         list_descendants(state, prefab, *tree_);
+        positions_->reset(tree_->size());
         for (std::size_t i = 0; i < tree_->size(); ++i) positions_->put((*tree_)[i].bits(), i);
         for (const Part& part : overrides) {
             overrides_->push_back({declare(state, part.key), part.source});
@@ -32,40 +38,37 @@ public:
         {
             // A copy constructor that changed the prefab would pull it from under the copy.
             const StructureLock lock{state_};
-            for (const Entity node : *tree_) {
-                const Slot original = state_.entities.find(node);
-                if (original != none) list_held_ids(state_, original, *holdings_);
-                holdings_->push_back({nullptr, none});
-            }
             for (std::size_t i = 0; i < tree_->size(); ++i) place(i, expected);
             for (std::size_t i = 0; i < tree_->size(); ++i) fill(i);
         }
         birth_.publish();
-        for (std::size_t i = 0; i < tree_->size(); ++i) redirect(i);
+        for (std::size_t i = 0; holds_entities_ && i < tree_->size(); ++i) redirect(i);
         const Entity root = state_.handle(birth_.slots()[0]);
         birth_.announce();
         return root;
     }
 
 private:
-    [[nodiscard]] bool is_copied(std::size_t node, const Key& key) const {
-        if (key.column == (key.pair ? state_.registry.child_of : state_.registry.prefab))
-            return key.pair && node != 0;
-        return node != 0 ||
-               std::none_of(overrides_->begin(), overrides_->end(), [&](const Part& part) {
-                   return part.key.first == key.first && part.key.pair == key.pair &&
-                          (part.key.target == key.target || key.column->traits.exclusive);
-               });
+    static bool has_entities(const Column& column) {
+        return column.type->shape != nullptr && column.type->shape->has_entities;
     }
 
-    // Calls `visit(Key, Slot original, EdgeId)` for each id that a node's copy takes from it. The
+    // Whether the root's copy takes an id from the root.
+    [[nodiscard]] bool is_kept(const Key& key) const {
+        if (key.pair && key.column == state_.registry.child_of) return false;
+        return std::none_of(overrides_->begin(), overrides_->end(), [&](const Part& part) {
+            return part.key.first == key.first && part.key.pair == key.pair &&
+                   (part.key.target == key.target || key.column->traits.exclusive);
+        });
+    }
+
+    // Calls `visit(Key, Slot original, EdgeId)` for each id that survey() listed for a node. The
     // nodes must be taken in order.
     template <class Visit> void for_each_copied(std::size_t node, Visit visit) {
         const Slot original = state_.entities.find((*tree_)[node]);
         for (next_ = node == 0 ? 0 : next_ + 1; (*holdings_)[next_].column != nullptr; ++next_) {
             const HeldId holding = (*holdings_)[next_];
-            const Key key = key_of(state_, holding);
-            if (is_copied(node, key)) visit(key, original, holding.edge);
+            visit(key_of(state_, holding), original, holding.edge);
         }
     }
 
@@ -74,18 +77,73 @@ private:
         return position != nullptr ? birth_.slots()[static_cast<std::size_t>(*position)] : none;
     }
 
+    // Whether a copy of the column's value needs nothing done for it, and no one can tell when it
+    // is made. Inside a listener, any id may be half destroyed.
+    [[nodiscard]] WEFT_INLINE bool is_only_bytes(const Column& column) const {
+        return outermost_ && (column.hooks & (Hook::on_add | Hook::general)) == 0 &&
+               column.role < Role::entity && column.layout == Layout::paged &&
+               (column.is_tag() || (column.type->copy != nullptr && !has_entities(column)));
+    }
+
+    // Sorts what a node's copy takes from it into `plain_` and `holdings_`.
+    void survey(std::size_t node, Slot original) {
+        const std::size_t first = holdings_->size();
+        const auto is_copied = [&](HeldId id) { return node != 0 || is_kept(key_of(state_, id)); };
+        state_.for_each_column(original, [&](Column& column) {
+            if (column.role == Role::outgoing) {
+                for_each_edge(state_, *column.owner, Side::source, original, [&](EdgeId edge) {
+                    if (!is_copied({column.owner, edge})) return;
+                    holdings_->push_back({column.owner, edge});
+                    holds_entities_ |= state_.edges.value(edge) != nullptr;
+                });
+            }
+            if (!column.is_id() || &column == state_.registry.prefab || !is_copied({&column, none}))
+                return;
+            if (is_only_bytes(column)) return plain_->push_back(&column);
+            holdings_->push_back({&column, none});
+            holds_entities_ |= has_entities(column);
+        });
+        sort_held_ids(state_, {holdings_->begin() + first, holdings_->end()});
+    }
+
+    // The group for `plain_`, the listed ids from `first` on, and some parts.
+    Group& group_of(std::size_t first, std::span<const Part> parts) {
+        data_->clear();
+        const auto count_in = [&](Column* column, bool pair) {
+            if (!pair && column != nullptr && column->is_paged()) data_->push_back(column);
+        };
+        for (Column* column : *plain_) count_in(column, false);
+        for (std::size_t i = first; i < holdings_->size(); ++i)
+            count_in((*holdings_)[i].column, (*holdings_)[i].edge != none);
+        for (const Part& part : parts) count_in(part.key.column, part.key.pair);
+        // Neighbours in a tree are often alike, and a short comparison is quicker than a look-up.
+        const auto is_alike = [&](const Vector<Column*>& columns) {
+            return columns.size() == data_->size() && columns.size() <= 16 &&
+                   std::is_permutation(columns.begin(), columns.end(), data_->begin());
+        };
+        if (group_ == nullptr || !is_alike(group_->columns))
+            group_ = &state_.slot_table.data_group({data_->data(), data_->size()});
+        return *group_;
+    }
+
+    // Takes a slot for a node's copy, and gives it the values that are only bytes.
     void place(std::size_t node, std::size_t expected) {
-        const Borrowed<Vector<Part>> parts{state_.part_lists, state_.heap};
-        if (node == 0) parts->assign(*overrides_);
-        for_each_copied(node, [&](const Key& key, Slot, EdgeId) { parts->push_back({key, {}}); });
-        Group& group = group_for(state_, {parts->data(), parts->size()});
+        const Slot original = state_.entities.find((*tree_)[node]);
+        const std::size_t first = holdings_->size();
+        plain_->clear();
+        if (original != none) survey(node, original);
+        Group& group = group_of(first, {overrides_->data(), node == 0 ? overrides_->size() : 0});
+        holdings_->push_back({nullptr, none});
         state_.slot_table.expect(group, expected);
-        birth_.add_entity(group);
+        birth_.add_copies({plain_->data(), plain_->size()}, birth_.add_entity(group), original);
     }
 
     void fill(std::size_t node) {
         const Slot slot = birth_.slots()[node];
         for_each_copied(node, [&](const Key& key, Slot original, EdgeId edge) {
+            if (outermost_ && key.pair && key.column == state_.registry.child_of &&
+                state_.edges.value(edge) == nullptr)
+                return birth_.add_parent(slot, copy_of(key.target));
             const auto copy = [&](void* value) {
                 const Call call{state_, "instantiate", &key, (*tree_)[node]};
                 const Source source{nullptr, nullptr, value};
@@ -125,9 +183,17 @@ private:
     }
 
     State& state_;
+    const bool outermost_ = state_.busy == 0;
     Borrowed<Vector<Entity>> tree_;
     Borrowed<HashMap> positions_;
-    // What each node holds, ended by a null column; and where for_each_copied() has got to.
+    // Of the node being placed: the columns that are only bytes; and all that decide its group.
+    Borrowed<Vector<Column*>> plain_;
+    Borrowed<Vector<Column*>> data_;
+    Group* group_ = nullptr;
+    // Whether some value may have an entity field.
+    bool holds_entities_ = false;
+    // What survey() listed for each node, ended by a null column; and where for_each_copied() has
+    // got to.
     Borrowed<Vector<HeldId>> holdings_;
     std::size_t next_ = 0;
     Borrowed<Vector<Part>> overrides_;

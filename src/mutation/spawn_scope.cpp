@@ -62,8 +62,38 @@ void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot tar
         refuse_twice(column.has(slot));
         if (!insert_value(call, column, slot, source)) return;
     }
-    watched_ |= (column.hooks & Hook::watched) != 0 || (key.pair && !state_.pair_watches.empty());
     built_in_place_ |= source.from == nullptr && !column.type->trivial;
+    note(column, slot, edge);
+}
+
+void SpawnScope::add_copies(std::span<Column* const> columns, Slot slot, Slot original) {
+    state_.changed();
+    for (Column* column : columns) {
+        Block& block = column->open_block(page_of(slot));
+        block.set(offset_of(slot));
+        if (!column->is_tag()) {
+            const std::size_t size = column->type->size;
+            const std::byte* from = column->values(*column->block(page_of(original)));
+            copy_value(column->values(block) + offset_of(slot) * size,
+                       from + offset_of(original) * size, size);
+        }
+        if (WEFT_LIKELY(column->hooks == 0)) continue;
+        column->touch(block, state_.slot_table.stamp);
+        note(*column, slot, none);
+    }
+}
+
+void SpawnScope::add_parent(Slot slot, Slot parent) {
+    Column& child_of = *state_.registry.child_of;
+    const EdgeId edge = link(state_, child_of, slot, parent, nullptr);
+    if (is_in_prefab(state_, parent) || state_.registry.prefab->has(parent))
+        refresh_in_prefab(state_, slot, false, [](Slot) {});
+    note(child_of, slot, edge);
+}
+
+void SpawnScope::note(Column& column, Slot slot, EdgeId edge) {
+    watched_ |=
+        (column.hooks & Hook::watched) != 0 || (edge != none && !state_.pair_watches.empty());
     if ((column.hooks & (Hook::on_add | Hook::filtered)) != 0) {
         lists_->news.push_back({&column, slot, edge, edge != none ? state_.edges[edge].serial : 0});
     }

@@ -17,6 +17,10 @@ public:
     /// The call's key must be resolved and have passed require_addable(). A pair's target is the
     /// key's, or else `target`.
     void add(const Call& call, Slot slot, const Source& source, Slot target = none);
+    /// As add(), for copies of `original`'s values, which must be is_plain() and of living ids.
+    void add_copies(std::span<Column* const> columns, Slot slot, Slot original);
+    /// As add(), for a slot's first ChildOf pair, without a value, to a slot of this scope.
+    void add_parent(Slot slot, Slot parent);
     /// Issues the handles, in the order added, for ids and values that need them before publish().
     /// The structure must stay locked from here until then.
     void issue();
@@ -31,6 +35,8 @@ public:
 
 private:
     [[nodiscard]] Entity& handle_at(std::size_t position) const;
+    /// Remembers an id for announce(), if anyone may want to hear of it.
+    void note(Column& column, Slot slot, EdgeId edge);
 
     State& state_;
     UserCodeScope busy_;

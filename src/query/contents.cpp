@@ -66,12 +66,18 @@ bool comes_before(const Column& a, const Column& b) {
 void list_held_ids(const Graph& graph, Slot slot, Vector<HeldId>& out) {
     const std::size_t first = out.size();
     graph.for_each_column(slot, [&](Column& column) {
-        if (column.is_id()) out.push_back({&column, none, initials_of(column)});
+        if (column.is_id()) out.push_back({&column, none});
         if (column.role != Role::outgoing) return;
         for_each_edge(graph, *column.owner, Side::source, slot,
                       [&](EdgeId edge) { out.push_back({column.owner, edge}); });
     });
-    std::sort(out.begin() + first, out.end(), [&](const HeldId& a, const HeldId& b) {
+    sort_held_ids(graph, {out.begin() + first, out.end()});
+}
+
+void sort_held_ids(const Graph& graph, std::span<HeldId> ids) {
+    if (ids.size() < 2) return;
+    for (HeldId& id : ids) id.initials = id.edge == none ? initials_of(*id.column) : 0;
+    std::sort(ids.begin(), ids.end(), [&](const HeldId& a, const HeldId& b) {
         if (a.edge == none && b.edge == none)
             return a.initials != b.initials ? a.initials < b.initials
                                             : comes_before(*a.column, *b.column);

@@ -16,6 +16,8 @@ struct HeldId {
 /// Appends what a slot holds: components by name, then entity tags by handle, then pairs in the
 /// order linked. No part of that order depends on when the world first met a type.
 void list_held_ids(const Graph& graph, Slot slot, Vector<HeldId>& out);
+/// Puts some ids of one entity in that order.
+void sort_held_ids(const Graph& graph, std::span<HeldId> ids);
 
 inline Key key_of(const Graph& graph, HeldId holding) {
     if (holding.edge != none) return key_of_edge(graph, *holding.column, holding.edge);

@@ -1,5 +1,8 @@
 #include <memory>
 
+#include <weft/snapshot.hpp>
+
+#include "mutation/state.hpp"
 #include "support/fixtures.hpp"
 
 namespace weft::test {
@@ -110,6 +113,53 @@ TEST_F(Prefabs, WithAValueThatCannotBeCopiedAreRefusedWhole) {
     world.add<Unique>(spawn_child(prefab));
     expect_mentions(EXPECT_ERROR(unsupported, world.instantiate(prefab)), {"Unique"});
     EXPECT_EQ(world.size(), 2U);
+}
+
+TEST_F(Prefabs, DoNotPayForALargerOneThatCameBefore) {
+    const Entity large = world.spawn(Prefab{});
+    for (int i = 0; i < 1000; ++i) spawn_child(large);
+    const Entity small = world.spawn(Prefab{});
+    const auto entries_to_clear = [&] {
+        detail::State& state = detail::state_of(detail::Internals::storage(world));
+        return detail::Borrowed<detail::HashMap> { state.maps, state.heap } -> entries().size();
+    };
+    world.destroy(world.instantiate(large));
+    EXPECT_GE(entries_to_clear(), 1000U);
+    world.destroy(world.instantiate(small));
+    EXPECT_LE(entries_to_clear(), 8U);
+    world.destroy(world.instantiate(large));
+
+    // The memory is kept all the same.
+    const std::size_t requests = allocator.requests();
+    for (const Entity prefab : {small, large}) world.destroy(world.instantiate(prefab));
+    EXPECT_EQ(allocator.requests(), requests);
+}
+
+TEST_F(Prefabs, OfPlainValuesAreSeenByFiltersWatchesAndHistory) {
+    const Entity prefab = world.spawn(Prefab{}, Health{1}, Enemy{});
+    world.set(spawn_child(prefab), Health{2});
+    const auto added = world.query<const Health>().added<Health>();
+    const Watch enemies = world.query<>().with<Enemy>().watch();
+    const Watch children = world.query<>().with<ChildOf>(any).watch();
+    History history{world, 2};
+    history.capture();
+
+    const Entity root = world.instantiate(prefab);
+    const Entity child = *world.children(root).begin();
+    EXPECT_EQ(matches(added), (Entities{root, child}));
+    EXPECT_TRUE(enemies.contains(root) && children.contains(child));
+    history.capture();
+    world.destroy(root);
+    history.rewind();
+    EXPECT_TRUE(world.has<Enemy>(root) && world.get<Health>(child).hp == 2);
+    EXPECT_EQ(world.parent(child), root);
+}
+
+TEST_F(Prefabs, AreCopiedAsPrefabsIfAnOverrideSaysSo) {
+    const Entity prefab = world.spawn(Prefab{});
+    spawn_child(spawn_child(prefab));
+    world.instantiate(prefab, Prefab{});
+    EXPECT_TRUE(world.size() == 6 && world.query<>().empty());
 }
 
 TEST_F(Prefabs, MayBeDeep) {

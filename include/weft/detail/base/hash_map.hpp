@@ -30,7 +30,11 @@ public:
     void put(std::uint64_t key, std::uint64_t value);
     void erase(std::uint64_t key);
     void reserve(std::size_t count);
+    /// Takes time in proportion to the room that the map has.
     void clear();
+    /// Empties the map and gives it room for `count` and no more, in the memory that it has if that
+    /// is enough. A map that is used again and again then does not pay for its largest use.
+    void reset(std::size_t count);
     void assign(const HashMap& other);
 
     template <class T> [[nodiscard]] T* find_pointer(std::uint64_t key) const {
