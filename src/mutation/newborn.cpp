@@ -153,9 +153,15 @@ Group* next_group(State& state, Slot slot, Column& gained) {
     for (std::size_t i = 0; !shared && i < from.columns.size(); ++i) {
         held |= Word{test_bit(from.columns[i]->words(page.number), offset_of(slot))} << i;
     }
+    if (WEFT_UNLIKELY(state.guesses.steps.empty())) {
+        if (table.owning_groups == 0 && shared)
+            return &choose_group(state, from, shared, held, gained);
+        state.guesses.steps.resize(Guesses::step_count);
+    }
     const std::uint64_t place = table.place_in(from);
-    Guesses::Step& step = state.guesses.steps[((held * 31 + from.number) * 31 + gained.position) %
-                                              std::size(state.guesses.steps)];
+    Guesses::Step& step =
+        state.guesses
+            .steps[((held * 31 + from.number) * 31 + gained.position) % Guesses::step_count];
     if (WEFT_UNLIKELY(step.place != place || step.held != held || step.gained != &gained))
         step = {place, held, &gained, &choose_group(state, from, shared, held, gained)};
     return step.to != page.group ? step.to : nullptr;

@@ -31,16 +31,19 @@ struct Guesses {
         Word signature;
     };
 
-    explicit Guesses(Heap& heap) : owners(heap) {}
+    static constexpr std::size_t step_count = 64;
 
-    Step steps[32];
+    explicit Guesses(Heap& heap) : steps(heap), owners(heap) {}
+
+    /// Empty until a group has pages of its own.
+    Vector<Step> steps;
     /// The data groups that own pages, smallest first, as of this SlotTable::guess_version.
     Vector<Owner> owners;
     std::uint64_t version = 0;
 };
 
-/// True for one number in 32, without a pattern that a game could fall in step with.
-constexpr bool is_sampled(std::uint64_t number) { return number * 0x9E3779B97F4A7C15U >> 59U == 1; }
+/// True for one number in 64, without a pattern that a game could fall in step with.
+constexpr bool is_sampled(std::uint64_t number) { return number * 0x9E3779B97F4A7C15U >> 58U == 1; }
 
 /// Whether the next empty spawn is one that checks its guess.
 WEFT_INLINE bool next_spawn_is_sampled(const EntityTable& table) {

@@ -122,7 +122,7 @@ void SpawnScope::publish(const Entity* chosen) {
     for (const Slot slot : slots) show(state_, state_.page(slot), offset_of(slot));
     published_ = true;
     if (slots.empty()) return;
-    state_.set_newborn(built_in_place_ ? Entity{} : handle_at(0), state_.page(slots[0]));
+    state_.set_newborn(built_in_place_ ? Entity{} : handle_at(0), *state_.page(slots[0]).group);
 }
 
 void SpawnScope::announce() {

@@ -158,21 +158,48 @@ Group& prepare_group(State& state, std::span<const Part> parts, const Placement&
 
 WEFT_NOINLINE Entity spawn_empty_generally(Storage& storage) { return spawn(storage, {}, {}); }
 
+// Puts the newborn in a free slot of one of its group's own pages.
+WEFT_INLINE void settle(Storage& storage, Group& group, Page& page, std::uint32_t offset,
+                        Entity entity) {
+    set_bit(page.live, offset);
+    page.handles[offset] = entity;
+    storage.set_newborn(entity, group);
+    storage.slot_table.occupy_own(page, group, offset / 64, bit_of(offset), 1);
+}
+
 }  // namespace
 
-// All that finds an address comes before the first store, so that no load has to wait behind one.
+// The first step of claim_run() for a single entity, where no bit needs more than a stamp. It makes
+// no call but its last, and all that finds an address comes before the first store.
 Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
-    const PlainSpawn spawn{storage, recipe, group, blocks};
-    if (spawn.page == nullptr) return {};
-    Page& page = *spawn.page;
+    if (WEFT_UNLIKELY((storage.busy | storage.open_watches) != 0 || group.open.empty()))
+        return claim_run(storage, recipe, group, 1, blocks);
+    Page& page = *group.open.back();
+    Block** end = blocks;
+    std::uint32_t hooks = 0;
+    std::uint32_t flags = 0;
+    WEFT_ROLLED
+    for (const Column* column : recipe.columns) {
+        Block* block = *end++ = column->block(page.number);
+        if (WEFT_UNLIKELY(block == nullptr)) return {};
+        hooks |= column->hooks;
+        flags |= block->flags;
+    }
     const std::uint32_t offset = SlotTable::lowest_free(page);
     const Slot slot = page.number * page_slots + offset;
-    const Entity entity = storage.entities.issue(slot);
+    const bool plain = ((hooks & ~std::uint32_t{Hook::stamped}) | flags) == 0 &&
+                       (storage.loops == 0 || page.born != nullptr);
+    const Entity entity = WEFT_LIKELY(plain) ? storage.entities.issue_quickly(slot) : Entity{};
+    if (WEFT_UNLIKELY(entity.generation() == 0))
+        return claim_run(storage, recipe, group, 1, blocks);
+
+    WEFT_ROLLED
+    for (Block** block = blocks; block != end; ++block) {
+        (*block)->set_unflagged(offset / 64, bit_of(offset));
+        if (WEFT_UNLIKELY(hooks != 0)) (*block)->column->touch(**block, storage.slot_table.stamp);
+    }
     note_birth(storage, page, offset);
-    spawn.set_bits(offset / 64, bit_of(offset));
-    page.handles[offset] = entity;
-    storage.set_newborn(entity, page);
-    storage.slot_table.occupy(page, group, offset / 64, bit_of(offset), 1);
+    settle(storage, group, page, offset, entity);
     return {entity, slot, 1};
 }
 
@@ -188,22 +215,21 @@ Entity spawn_empty(Storage& storage) {
         return spawn_empty_generally(storage);
     const Entity entity = storage.entities.issue_quickly(page.number * page_slots + offset);
     if (WEFT_UNLIKELY(entity.generation() == 0)) return spawn_empty_generally(storage);
-    set_bit(page.live, offset);
-    page.handles[offset] = entity;
-    storage.set_newborn(entity, page);
-    storage.slot_table.occupy(page, *page.group, offset / 64, bit_of(offset), 1);
+    settle(storage, *group, page, offset, entity);
     return entity;
 }
 
 Claim claim_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
                 Block** blocks) {
-    if (!group.owns_pages) return claim_one(storage, recipe, group, blocks);
     const PlainSpawn spawn{storage, recipe, group, blocks};
     if (spawn.page == nullptr) return {};
     Page& page = *spawn.page;
     const std::uint32_t first = SlotTable::lowest_free(page);
+    // A small group may earn pages of its own with any member.
     const std::uint32_t room =
-        std::min(next_bit(page.taken, page_words, first), page_slots) - first;
+        count == 1 || !group.owns_pages
+            ? 1
+            : std::min(next_bit(page.taken, page_words, first), page_slots) - first;
     const Slot slot = page.number * page_slots + first;
     const std::uint32_t end =
         first + storage.entities.issue_run(
@@ -218,6 +244,7 @@ Claim claim_run(Storage& storage, const Recipe& recipe, Group& group, std::size_
     }
     for (std::uint32_t offset = first; storage.loops != 0 && offset < end; ++offset)
         note_birth(storage, page, offset);
+    storage.set_newborn(page.handles[end - 1], *page.group);
     return {page.handles[first], slot, end - first};
 }
 

@@ -33,7 +33,7 @@ SlotTable::SlotTable(Storage& world)
       storage_(world) {
     Finally undo{[this] { release(); }};
     groups.reserve(16);
-    groups_by_hash.reserve(12);
+    groups_by_hash.reserve(10);
     for (const auto kind : {Group::Kind::shared, Group::Kind::components, Group::Kind::transit}) {
         add_group(kind, {}, {});
     }
@@ -59,6 +59,7 @@ Group& SlotTable::add_group(Group::Kind kind, std::span<Column*> columns, std::s
     group->name.assign(name.data(), name.size());
     undo.dismiss();
     group->owns_pages = kind != Group::Kind::data;
+    group->holds_newborns = kind == Group::Kind::pool || storage_.options.fixed_placement;
     group->number = static_cast<std::uint32_t>(groups.size());
     groups.push_reserved(group);
     return *group;

@@ -7,11 +7,12 @@ namespace weft::detail {
 Storage::Storage(const WorldOptions& world_options, bool throws)
     : heap(world_options.allocator, {world_options.on_error, throws}),
       options(world_options),
-      types(heap),
+
       entities(heap, world_options.max_generation),
       slot_sets(heap),
       slot_table(*this),
       rare_ids(heap),
+      types(heap),
       registry(*this) {
     if (options.max_generation == 0) {
         fail(ErrorCode::invalid_argument,

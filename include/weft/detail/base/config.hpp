@@ -45,6 +45,13 @@
 #define WEFT_ALWAYS_INLINE WEFT_INLINE
 #endif
 
+// Before a loop that seldom repeats.
+#if defined(__GNUC__)
+#define WEFT_ROLLED _Pragma("GCC unroll 1")
+#else
+#define WEFT_ROLLED
+#endif
+
 #if defined(__GNUC__) && !defined(_WIN32)
 #define WEFT_VISIBLE __attribute__((visibility("default")))
 #define WEFT_HIDDEN __attribute__((visibility("hidden")))

@@ -84,9 +84,12 @@ struct Column : Directory, Pinned {
 
     /// As block(), for a change. Changes come in runs within a page, and this spares them a load on
     /// which the address of their stores would depend.
-    WEFT_INLINE Block* block_to_change(std::uint32_t page) {
-        if (WEFT_LIKELY(recent->page == page)) return recent;
-        Block* found = block(page);
+    WEFT_INLINE Block* block_to_change(std::uint64_t page) {
+        // Widened with its sign, `none` equals no page that a dead handle can give.
+        if (WEFT_LIKELY(static_cast<std::uint64_t>(static_cast<std::int32_t>(recent->page)) ==
+                        page))
+            return recent;
+        Block* found = view().block(page);
         if (found != nullptr) recent = found;
         return found;
     }

@@ -14,8 +14,8 @@ struct Directory {
         std::uint32_t first_page = 0;
 
         /// The block of a page, or null. Accepts any number.
-        [[nodiscard]] WEFT_INLINE Block* block(std::uint32_t page) const {
-            const std::uint32_t at = page - first_page;
+        [[nodiscard]] WEFT_INLINE Block* block(std::uint64_t page) const {
+            const std::uint64_t at = page - first_page;
             return WEFT_LIKELY(at < size) ? blocks[at] : nullptr;
         }
         /// The block of a page that is known to have one.

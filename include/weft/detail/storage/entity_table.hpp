@@ -2,6 +2,8 @@
 
 // Maps handles to slots, and decides which handle comes next.
 
+#include <bit>
+
 #include <weft/detail/base/hash_map.hpp>
 #include <weft/detail/storage/page.hpp>
 
@@ -37,6 +39,17 @@ struct EntityTable : Pinned {
         if (WEFT_UNLIKELY(entity.index() >= dense.size())) return locate_far(entity);
         const Record found = records[entity.index()];
         return WEFT_LIKELY(found.generation == entity.generation()) ? found.slot : none;
+    }
+    /// As locate(), without a branch on the generation: a stale one shows in the upper half.
+    [[nodiscard]] WEFT_INLINE std::uint64_t locate_wide(Entity entity) const {
+        const Record* const records = dense.data();
+        if (WEFT_UNLIKELY(entity.index() >= dense.size())) return locate_far(entity);
+        const auto bits = std::bit_cast<std::uint64_t>(records[entity.index()]);
+        if constexpr (std::endian::native == std::endian::big) {
+            return bits ^ entity.bits() << 32U;
+        } else {
+            return std::rotr(bits ^ entity.generation(), 32);
+        }
     }
     /// The entity's slot, or `none`.
     [[nodiscard]] Slot find(Entity entity) const {

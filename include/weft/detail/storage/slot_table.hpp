@@ -31,6 +31,8 @@ struct Group : Pinned {
     bool owns_pages = false;
     /// Whether one of its pages has changed, or left it, since compaction last looked.
     bool untidy = false;
+    /// Whether an entity stays where it was spawned: in a pool, or under fixed placement.
+    bool holds_newborns = false;
     Kind kind;
     std::uint32_t shared_members = 0;
     std::uint32_t page_count = 0;
@@ -92,17 +94,23 @@ struct SlotTable : Pinned {
         const std::uint32_t count = page.count;
         if (page.first_open == count / 64 && page.taken[count / 64] == bit_of(count) - 1)
             return count;
+        WEFT_ROLLED
         while (page.taken[page.first_open] == all_bits) ++page.first_open;
         return page.first_open * 64 + lowest_bit(~page.taken[page.first_open]);
     }
     /// Takes `count` free slots of word `w`, given as `bits`, in the ready page.
     WEFT_INLINE void occupy(Page& page, Group& group, std::uint32_t w, Word bits,
                             std::uint32_t count) noexcept {
+        occupy_own(page, *page.group, w, bits, count);
+        if (WEFT_UNLIKELY(page.group != &group)) join_shared(page, group, w, bits);
+    }
+    /// The same, where the page is known to be the group's.
+    WEFT_INLINE void occupy_own(Page& page, Group& group, std::uint32_t w, Word bits,
+                                std::uint32_t count) noexcept {
         page.taken[w] |= bits;
         touch(page);
         page.count += count;
-        if (WEFT_UNLIKELY(page.count == page.capacity)) page.group->open.pop_back();
-        if (WEFT_UNLIKELY(page.group != &group)) join_shared(page, group, w, bits);
+        if (WEFT_UNLIKELY(page.count == page.capacity)) group.open.pop_back();
     }
     /// Takes a slot for a member of the group.
     WEFT_INLINE Slot take(Group& group) {

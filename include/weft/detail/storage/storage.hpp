@@ -42,14 +42,10 @@ struct Storage : Pinned {
 
     [[noreturn]] void fail(ErrorCode code, std::string message) const;
 
-    /// T's column, if this shared library has registered it; otherwise the caller takes its general
+    /// T's column, if finding it takes no more than a look; otherwise the caller takes its general
     /// path.
     template <class T> [[nodiscard]] WEFT_INLINE Column* cached_column() const {
-        return types.find<Column>(type_info<T>.key, type_hash<T>);
-    }
-    /// T's blocks, or `no_blocks` where it takes more than TypeTable::find_cached() to find them.
-    template <class T> [[nodiscard]] WEFT_INLINE const Directory& cached_blocks() const {
-        return types.find_cached<Column>(type_info<T>.key, type_hash<T>, no_blocks);
+        return types.find_cached<Column>(type_info<T>.key, type_hash<T>);
     }
     /// The column of a plain id, if finding it takes no more than a look; otherwise null.
     [[nodiscard]] WEFT_INLINE Column* cached_column(const Key& key) const {
@@ -84,10 +80,9 @@ struct Storage : Pinned {
         changing_slot = slot;
     }
 
-    /// Makes an entity that has just been spawned in this page the newborn.
-    WEFT_INLINE void set_newborn(Entity entity, const Page& home) {
-        const bool moves = !options.fixed_placement && home.group->kind != Group::Kind::pool;
-        newborn = {moves ? entity : Entity{}, slot_table.place_in(*home.group)};
+    /// Makes an entity that has just been spawned in one of the host's pages the newborn.
+    WEFT_INLINE void set_newborn(Entity entity, const Group& host) {
+        newborn = {host.holds_newborns ? Entity{} : entity, slot_table.place_in(host)};
     }
     /// Call before handing out a reference that may be to one of the newborn's values. Safe on any
     /// thread.
@@ -125,13 +120,13 @@ struct Storage : Pinned {
     /// Advances for each entity spawned during a loop.
     std::uint64_t birth_clock = 0;
     Newborn newborn;
-    TypeTable types;
     const Directory no_blocks{heap};
     EntityTable entities;
     /// Every SlotSet, so that they can grow with the pages.
     Vector<SlotSet*> slot_sets;
     SlotTable slot_table;
     RareIdLists rare_ids;
+    TypeTable types;
     Registry registry;
     /// Guards what concurrent readers may add to: `weak_worlds`, and the caches of later layers.
     mutable SpinLock readers_lock;

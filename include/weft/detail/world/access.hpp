@@ -19,20 +19,24 @@ template <class T>
 inline constexpr bool is_cheap =
     is_simple<T> && sizeof(T) <= 256 && copyable<T> && is_trivial_value<T>;
 
+struct ToChange {};
+
 /// Where an entity's value of a dense type is, or would be.
 struct Spot {
     /// Null if the entity is dead, or no one in its page holds the type.
     Block* block;
     Slot slot;
 
-    WEFT_INLINE Spot(const Storage& storage, Directory::View blocks, Entity entity)
-        : slot(storage.entities.locate(entity)) {
-        block = blocks.block(page_of(slot));
+    WEFT_INLINE Spot(const Storage& storage, const Column& column, Entity entity) {
+        const std::uint64_t wide = storage.entities.locate_wide(entity);
+        block = column.view().block(wide / page_slots);
+        slot = static_cast<Slot>(wide);
     }
     /// For a change, which no other thread may be reading beside.
-    WEFT_INLINE Spot(const Storage& storage, Column* column, Entity entity)
-        : slot(storage.entities.locate(entity)) {
-        block = WEFT_LIKELY(column != nullptr) ? column->block_to_change(page_of(slot)) : nullptr;
+    WEFT_INLINE Spot(Storage& storage, Column& column, Entity entity, ToChange /*tag*/) {
+        const std::uint64_t wide = storage.entities.locate_wide(entity);
+        block = column.block_to_change(wide / page_slots);
+        slot = static_cast<Slot>(wide);
     }
 
     [[nodiscard]] WEFT_INLINE std::uint32_t offset() const { return offset_of(slot); }
@@ -49,9 +53,8 @@ struct Spot {
 
 template <class T> WEFT_ALWAYS_INLINE bool has_component(const Storage& storage, Entity entity) {
     if constexpr (goes_inline<is_dense<T>>) {
-        const Directory& blocks = storage.cached_blocks<T>();
-        if (Spot{storage, blocks.view(), entity}.held()) return true;
-        if (WEFT_LIKELY(&blocks != &storage.no_blocks)) return false;
+        if (const Column* column = storage.cached_column<T>())
+            return Spot{storage, *column, entity}.held();
     }
     return has_id(storage, entity, key_for<T>);
 }
@@ -67,13 +70,11 @@ template <class T> struct Referable {
 template <class T>
 WEFT_ALWAYS_INLINE ValueOf<T>* find_component(const Storage& storage, Entity entity) {
     if constexpr (goes_inline<is_paged<T>>) {
-        const Directory& blocks = storage.cached_blocks<T>();
-        const Spot spot{storage, blocks.view(), entity};
-        if (WEFT_LIKELY(spot.held())) {
+        if (const Column* column = storage.cached_column<T>()) {
+            const Spot spot{storage, *column, entity};
+            if (WEFT_UNLIKELY(!spot.held())) return nullptr;
             if (WEFT_LIKELY(entity != storage.newborn.entity))
                 return values_of<T>(spot.block) + spot.offset();
-        } else if (WEFT_LIKELY(&blocks != &storage.no_blocks)) {
-            return nullptr;
         }
     }
     return static_cast<typename Referable<T>::Pointer>(find_value(storage, entity, key_for<T>));
@@ -92,9 +93,11 @@ WEFT_ALWAYS_INLINE ValueOf<T>& get_component(const Storage& storage, Entity enti
     using Pointer = typename Referable<T>::Pointer;
     if constexpr (goes_inline<is_paged<T>>) {
         const Entity newborn = storage.newborn.entity;
-        const Spot spot{storage, storage.cached_blocks<T>().view(), entity};
-        if (WEFT_LIKELY(spot.held() && entity != newborn))
-            return values_of<T>(spot.block)[spot.offset()];
+        if (const Column* column = storage.cached_column<T>()) {
+            const Spot spot{storage, *column, entity};
+            if (WEFT_LIKELY(spot.held()) && WEFT_LIKELY(entity != newborn))
+                return values_of<T>(spot.block)[spot.offset()];
+        }
         // Through a pure function, so that the compiler keeps what it has loaded.
         return required(static_cast<Pointer>(find_value(storage, entity, key_for<T>)), storage,
                         "get", entity, key_for<T>);
@@ -108,7 +111,7 @@ WEFT_ALWAYS_INLINE ValueOf<T>* find_for_writing(Storage& storage, Entity entity)
     if constexpr (goes_inline<is_paged<T>>) {
         const Column* column = storage.cached_column<T>();
         if (WEFT_LIKELY(column != nullptr && entity != storage.newborn.entity)) {
-            const Spot spot{storage, column->view(), entity};
+            const Spot spot{storage, *column, entity};
             if (WEFT_UNLIKELY(!spot.held())) return nullptr;
             if (WEFT_UNLIKELY((column->hooks & Hook::written) != 0))
                 note_write(*spot.block, spot.offset());
@@ -120,15 +123,19 @@ WEFT_ALWAYS_INLINE ValueOf<T>* find_for_writing(Storage& storage, Entity entity)
 
 template <class T> WEFT_INLINE ValueOf<T> read_component(const Storage& storage, Entity entity) {
     if constexpr (is_split<T>) {
-        const Spot spot{storage, storage.cached_blocks<T>().view(), entity};
-        if (WEFT_LIKELY(spot.held())) return load_lanes<T>(spot.block, spot.offset());
+        if (const Column* column = storage.cached_column<T>()) {
+            const Spot spot{storage, *column, entity};
+            if (WEFT_LIKELY(spot.held())) return load_lanes<T>(spot.block, spot.offset());
+        }
         T value{};
         read_value(storage, "read", entity, key_for<T>, &value);
         return value;
     } else {
         if constexpr (goes_inline<is_paged<T>>) {
-            const Spot spot{storage, storage.cached_blocks<T>().view(), entity};
-            if (WEFT_LIKELY(spot.held())) return values_of<T>(spot.block)[spot.offset()];
+            if (const Column* column = storage.cached_column<T>()) {
+                const Spot spot{storage, *column, entity};
+                if (WEFT_LIKELY(spot.held())) return values_of<T>(spot.block)[spot.offset()];
+            }
         }
         const void* value = find_to_copy(storage, entity, key_for<T>);
         return required(static_cast<typename Referable<T>::Pointer>(const_cast<void*>(value)),
@@ -140,7 +147,8 @@ template <class T> WEFT_INLINE ValueOf<T> read_component(const Storage& storage,
 template <class T>
 WEFT_INLINE bool put_inline(Storage& storage, Entity entity, const T& value, bool overwrite) {
     Column* column = storage.cached_column<T>();
-    const Spot spot{storage, column, entity};
+    if (WEFT_UNLIKELY(column == nullptr)) return false;
+    const Spot spot{storage, *column, entity, {}};
     if (WEFT_UNLIKELY(!spot.is_unhooked(storage, column))) return false;
     if (WEFT_LIKELY(!spot.held())) {
         if (!std::is_empty_v<T> && entity == storage.newborn.entity &&
@@ -230,18 +238,17 @@ WEFT_ALWAYS_INLINE void emplace_component(Storage& storage, Entity entity, Args&
 
 template <class T> WEFT_ALWAYS_INLINE bool remove_component(Storage& storage, Entity entity) {
     if constexpr (goes_inline<is_simple<T>>) {
-        Column* column = storage.cached_column<T>();
-        const Spot spot{storage, column, entity};
-        if (WEFT_LIKELY(spot.held())) {
-            if (WEFT_LIKELY(spot.is_unhooked(storage, column))) {
+        if (Column* column = storage.cached_column<T>()) {
+            const Spot spot{storage, *column, entity, {}};
+            if (WEFT_UNLIKELY(!spot.held())) {
+                if (!storage.options.strict) return false;
+            } else if (WEFT_LIKELY(spot.is_unhooked(storage, column))) {
                 const bool emptied =
                     spot.block->clear_unflagged(spot.offset() / 64, bit_of(spot.slot));
                 storage.changed_only(spot.slot);
                 if (WEFT_UNLIKELY(emptied)) column->close_block(*spot.block);
                 return true;
             }
-        } else if (column != nullptr && !storage.options.strict) {
-            return false;
         }
     }
     return remove(storage, entity, key_for<T>);
