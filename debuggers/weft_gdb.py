@@ -219,7 +219,7 @@ class World:
             value = value["weak_world"]
         elif name != "weft::World":
             raise gdb.GdbError(f"weft: expected a world, but got a {value.type}.")
-        if not int(value["storage_"]):
+        if not int(value["storage_"]) or bool(value["storage_"]["vacant"]):
             raise gdb.GdbError("weft: that world was moved from or destroyed.")
         return World(value["storage_"].dereference())
 
@@ -324,7 +324,7 @@ def c_id_text(value: gdb.Value) -> str:
 
 
 def world_text(value: gdb.Value) -> str:
-    if not int(value["storage_"]):
+    if not int(value["storage_"]) or bool(value["storage_"]["vacant"]):
         return "weft::World (moved from)"
     count = int(value["storage_"]["entities"]["alive"])
     return f"weft::World with {count} {'entity' if count == 1 else 'entities'}"

@@ -2,7 +2,7 @@
 # run as the test docs_<page>_<n>. Its includes decide which of Weft's libraries it links.
 
 # Unoptimised, so that they compile quickly, and with their assertions on.
-set(options $<IF:$<BOOL:${MSVC}>,/Od,-O0> -UNDEBUG)
+set(options $<IF:$<BOOL:${MSVC}>,/Od,-O0> -UNDEBUG -DWEFT_CONST_GET)
 
 function(weft_docs_target_defaults target)
     target_link_libraries(${target} PRIVATE weft::core)

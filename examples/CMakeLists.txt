@@ -37,4 +37,5 @@ function(weft_add_example name)
     endif()
 endfunction()
 
+add_compile_definitions(WEFT_CONST_GET)
 weft_add_subdirectories()

@@ -7,6 +7,8 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 find_package(Threads REQUIRED)
 
+add_compile_definitions(WEFT_CONST_GET)
+
 # The preset named beside each target builds it alone, and runs the tests with its label.
 add_custom_target(weft_tests_threads)        # tsan
 add_custom_target(weft_tests_no_exceptions)  # no-exceptions

@@ -11,6 +11,15 @@ namespace weft {
 /// destroyed with their parent.
 struct ChildOf {};
 
+/// Specialise this as true, before the type's first use, for a type that is only ever a relation.
+///
+/// Where `has`, `remove` or a query names it without a target, any target is then meant, and adding
+/// it without one is an error. Otherwise a type can be held both by itself and in pairs, and naming
+/// it alone means the former.
+template <class T> inline constexpr bool is_relation = false;
+/// ChildOf always has a target.
+template <> inline constexpr bool is_relation<ChildOf> = true;
+
 /// Hides an entity from the queries that do not name this tag.
 struct Disabled {};
 

@@ -41,6 +41,24 @@ public:
     /// Leaves it out of snapshots, checksums and files.
     Component transient() const { return choose("transient", &detail::Traits::transient, true); }
 
+    /// From now on, an entity that gains this component gains a value-initialised `Required` too,
+    /// and what that requires, unless it has one. Listeners hear of them once all are in place.
+    ///
+    /// Pairs do not count, copies hold just what their originals did, and `Required` can be
+    /// removed later. An error for an entity tag or a type that is only a relation.
+    template <class Required> Component require() const {
+        using Plain = std::remove_cv_t<Required>;
+        static_assert(!detail::is_pair<Plain> && std::is_default_constructible_v<Plain>,
+                      "weft: require<T>() needs a component with a default constructor. For a Pair "
+                      "or another value, use an on_add listener.");
+        return require(declare_component(*storage_, detail::type_info<Plain>));
+    }
+    /// The same, for the id of a component.
+    Component require(Entity required) const {
+        add_requirement(*storage_, id_, required);
+        return *this;
+    }
+
     /// Calls the listener once a value is in place; for a spawn, once all of the entity's are.
     template <class Listener> Connection on_add(Listener listener) const {
         return listen(detail::Event::add, listener);
@@ -48,6 +66,22 @@ public:
     /// Calls the listener after set() overwrites a value, and on World::modified().
     template <class Listener> Connection on_change(Listener listener) const {
         return listen(detail::Event::change, listener);
+    }
+    /// Calls `listener(Entity, const T& before, const T& now)` after set() overwrites a value,
+    /// ahead of the on_change listeners. It may take a pair's target after the entity. For
+    /// `Component<void>` both values are a `const void*`.
+    ///
+    /// Each such set() makes two copies, or moves if T cannot be copied.
+    template <class Listener> Connection on_replace(Listener listener) const {
+        if constexpr (std::is_empty_v<T>) {
+            static_assert(detail::never<Listener>,
+                          "weft: a tag has no value to replace. Use on_add() and on_remove().");
+            return {};
+        } else {
+            return detail::listen(
+                *storage_, id_, detail::Event::replace,
+                detail::callable_with(detail::call_on_replace<T, Listener>, listener, true));
+        }
     }
     /// Calls the listener before a removal. All of a dying entity's values can still be read.
     template <class Listener> Connection on_remove(Listener listener) const {

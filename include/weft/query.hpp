@@ -8,6 +8,7 @@
 #include <weft/detail/mutation/changes.hpp>
 #include <weft/detail/query/lookups.hpp>
 #include <weft/detail/query/loops.hpp>
+#include <weft/detail/world/arguments.hpp>
 #include <weft/stats.hpp>
 #include <weft/terms.hpp>
 #include <weft/watch.hpp>
@@ -21,9 +22,9 @@ struct Internals;
 /// The entities that match a list of terms, with access to their values. From World::query().
 ///
 /// `Terms` are what a callback is given: `T`, `const T`, `T*` or `const T*` (optional),
-/// `Parent<const T>` and `Target<R>`. A query is cheap to make, stays valid for its world's life,
-/// and is safe to destroy afterwards. Each builder returns a new query with more terms. Entities
-/// with Disabled or Prefab match only a query that names that tag.
+/// and `Parent<const T>` and `Target<R>`, which a `*` makes optional too. A query is cheap to make,
+/// stays valid for its world's life, and is safe to destroy afterwards. Each builder returns a new
+/// query with more terms. Entities with Disabled or Prefab match only a query that names that tag.
 template <class... Terms> class Query {
     using Op = detail::Op;
     using Test = detail::Test;
@@ -36,7 +37,7 @@ public:
         return plus<Ts...>(Op::require, Test::holds);
     }
     /// Requires a pair. The target may be `any`.
-    template <class Relation> [[nodiscard]] Query with(Entity target) const {
+    template <class Relation> [[nodiscard]] Query with(detail::TargetFor<Relation> target) const {
         return plus(detail::key_to<Relation>(target), Op::require);
     }
     /// Requires an id. Either half of a pair may be `any`.
@@ -47,7 +48,8 @@ public:
         return plus<Ts...>(Op::exclude, Test::holds);
     }
     /// Excludes the holders of a pair. The target may be `any`.
-    template <class Relation> [[nodiscard]] Query without(Entity target) const {
+    template <class Relation>
+    [[nodiscard]] Query without(detail::TargetFor<Relation> target) const {
         return plus(detail::key_to<Relation>(target), Op::exclude);
     }
     /// Excludes the holders of an id. Either half of a pair may be `any`.
@@ -71,7 +73,8 @@ public:
     /// holder.
     ///
     /// A pass is each(), spans(), a range-for, collect() or a batch operation. One that is
-    /// abandoned keeps what it did not reach. For a relation, any of an entity's pairs counts.
+    /// abandoned keeps what it did not reach, and a hidden entity's changes wait until it shows.
+    /// For a relation, any of an entity's pairs counts.
     template <class... Ts> [[nodiscard]] Query added() const {
         return plus<Ts...>(Op::require, Test::added);
     }
@@ -146,7 +149,13 @@ public:
     template <class Callback> void each_raw(Callback callback) const {
         const detail::RawVisitor visit = [](void* self, Entity entity,
                                             std::span<void* const> values) {
-            (*static_cast<Callback*>(self))(entity, values);
+            if constexpr (std::is_invocable_v<Callback&, Entity, std::span<void* const>&>) {
+                (*static_cast<Callback*>(self))(entity, values);
+            } else {
+                static_assert(detail::never<Callback>,
+                              "weft: each_raw() needs a callback that takes (Entity, "
+                              "std::span<void* const>).");
+            }
         };
         query_each_raw(spec_, visit, &callback);
     }
@@ -154,7 +163,12 @@ public:
     template <class Callback> void spans_raw(Callback&& callback) const {
         detail::Pass pass{spec_, detail::spans_purpose};
         detail::Cursor cursor{pass};
-        for (detail::RunCursor run{cursor}; run.next();) callback(RawSpan{run});
+        if constexpr (std::is_invocable_v<Callback&, RawSpan>) {
+            for (detail::RunCursor run{cursor}; run.next();) callback(RawSpan{run});
+        } else {
+            static_assert(detail::never<Callback>,
+                          "weft: spans_raw() needs a callback that takes (const RawSpan&).");
+        }
     }
     /// Starts a range-for over tuples of the entity and the terms, under the rules of each().
     [[nodiscard]] WEFT_INLINE auto begin() const { return typename Loops::Iterator{spec_}; }
@@ -181,8 +195,13 @@ public:
     template <class T> void add_all() const {
         put_all(spec_, "add_all", detail::key_for<T>, detail::Put::add, {});
     }
+    /// Adds a copy of the value to every match that has no T.
+    template <detail::NoId T> void add_all(T value) const {
+        put_all(spec_, "add_all", detail::key_for<T>, detail::Put::add,
+                detail::source_of<false>(std::as_const(value)));
+    }
     /// Links every match to the target.
-    template <class Relation> void add_all(Entity target) const {
+    template <class Relation> void add_all(detail::TargetFor<Relation> target) const {
         put_all(spec_, "add_all", detail::key_to<Relation>(target), detail::Put::add, {});
     }
     /// Adds an id to every match.
@@ -204,7 +223,7 @@ public:
     /// Removes T from every match. To reach hidden entities too, use World::remove_all().
     template <class T> void remove_all() const { detail::remove_all(spec_, detail::key_for<T>); }
     /// Removes a pair from every match. The target may be `any`.
-    template <class Relation> void remove_all(Entity target) const {
+    template <class Relation> void remove_all(detail::TargetFor<Relation> target) const {
         detail::remove_all(spec_, detail::key_to<Relation>(target));
     }
     /// Removes an id from every match. Either half of a pair may be `any`.

@@ -117,8 +117,13 @@ template <class... Terms> HandleMap merge(World& into, const Query<Terms...>& ma
 /// The listener may do anything. If it throws, the others still run, and the exception then reaches
 /// the caller of the completed restore.
 template <class Function> Connection on_restore(World& world, Function listener) {
-    static_assert(std::is_invocable_v<Function&>, "weft: an on_restore listener takes nothing.");
-    auto call = [function = std::move(listener)](Entity /*none*/) mutable { function(); };
+    auto call = [function = std::move(listener)](Entity /*none*/) mutable {
+        if constexpr (std::is_invocable_v<Function&>) {
+            function();
+        } else {
+            static_assert(detail::never<Function>, "weft: an on_restore listener takes nothing.");
+        }
+    };
     return detail::listen_for_restore(detail::Internals::storage(world),
                                       detail::callable_of<void>(call));
 }

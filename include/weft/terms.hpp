@@ -34,7 +34,8 @@ private:
 
 /// A query term, `Parent<const T>`, that matches where the entity's parent has a T.
 ///
-/// `*` and `->` give that T, and `entity()` the parent.
+/// `*` and `->` give that T, and `entity()` the parent. The term `Parent<const T>*` matches either
+/// way, and gives a pointer to one of these that lasts for the visit, or null.
 template <class T> class Parent : public detail::Related<const detail::ValueOf<T>> {
     template <class> friend struct detail::Fetch;
     Parent(Entity parent, const detail::ValueOf<T>* value)
@@ -44,7 +45,8 @@ template <class T> class Parent : public detail::Related<const detail::ValueOf<T
 /// A query term, `Target<R>` or `Target<const R>`, that matches where the entity has a pair of the
 /// relation R.
 ///
-/// `entity()` gives the first target, and `*` and `->` that pair's value.
+/// `entity()` gives the first target, and `*` and `->` that pair's value. The term `Target<R>*`
+/// matches either way, and gives a pointer to one of these that lasts for the visit, or null.
 template <class Relation> class Target : public detail::Related<Relation> {
     template <class> friend struct detail::Fetch;
     Target(Entity target, Relation* value) : detail::Related<Relation>(target, value) {}

@@ -288,6 +288,8 @@ WEFT_API weft_status weft_components(const weft_world* world, weft_entity* out, 
                                      size_t* count);
 /// Gives these traits to any living entity, besides those that it has.
 WEFT_API weft_status weft_add_traits(weft_world* world, weft_entity component, uint32_t traits);
+/// From now on, an entity that gains `component` gains a default `required` too, unless it has one.
+WEFT_API weft_status weft_require(weft_world* world, weft_entity component, weft_entity required);
 /// The component whose values the id has: itself, or a pair's relation or target. Null for a tag.
 WEFT_API weft_entity weft_value_component(const weft_world* world, weft_id id);
 /// Fills in `info`, whose `struct_size` the caller sets.
@@ -358,6 +360,8 @@ WEFT_API weft_status weft_spawn_n(weft_world* world, const weft_spawn_desc* desc
 WEFT_API weft_status weft_destroy(weft_world* world, weft_entity entity, bool* destroyed);
 /// Removes every component and pair, and keeps the entity.
 WEFT_API weft_status weft_clear(weft_world* world, weft_entity entity);
+/// Destroys every entity, hidden ones too. Resources, components, listeners and queries stay.
+WEFT_API weft_status weft_world_clear(weft_world* world);
 /// Whether the entity exists.
 WEFT_API bool weft_alive(const weft_world* world, weft_entity entity);
 /// Whether its destruction has begun and not ended.
@@ -379,6 +383,8 @@ WEFT_API weft_status weft_get(const weft_world* world, weft_entity entity, weft_
                               const void** value);
 /// As weft_get(), for writing. It counts as a change for filters, and calls no listener.
 WEFT_API weft_status weft_get_mut(weft_world* world, weft_entity entity, weft_id id, void** value);
+/// As weft_get_mut(), after a weft_add() if the entity lacks the id.
+WEFT_API weft_status weft_ensure(weft_world* world, weft_entity entity, weft_id id, void** value);
 /// As weft_get(), but gives null if the entity is dead or lacks the id.
 WEFT_API weft_status weft_find(const weft_world* world, weft_entity entity, weft_id id,
                                const void** value);
@@ -423,6 +429,8 @@ WEFT_API const char* weft_get_name(const weft_world* world, weft_entity entity);
 /// of its children.
 WEFT_API weft_entity weft_lookup(const weft_world* world, const char* path,
                                  const weft_entity* root);
+/// As weft_lookup(), among the prefabs and their descendants only.
+WEFT_API weft_entity weft_find_prefab(const weft_world* world, const char* path);
 /// Writes the names from its root down to it, joined by `/`.
 WEFT_API weft_status weft_path(const weft_world* world, weft_entity entity, weft_buffer* path);
 
@@ -526,17 +534,19 @@ WEFT_API void weft_cursor_reset(weft_cursor* cursor);
 
 /// What a listener can hear of.
 enum {
-    WEFT_ON_ADD = 0,     ///< A value is in place; for a spawn, all of the entity's are.
-    WEFT_ON_CHANGE = 1,  ///< weft_set() overwrote a value, or weft_modified() was called.
-    WEFT_ON_REMOVE = 2,  ///< A value is about to go.
-    WEFT_ON_ENTER = 3,   ///< An entity has started to match a watch.
-    WEFT_ON_EXIT = 4,    ///< It has stopped, or is dying. Its values can still be read.
+    WEFT_ON_ADD = 0,      ///< A value is in place; for a spawn, all of the entity's are.
+    WEFT_ON_CHANGE = 1,   ///< weft_set() overwrote a value, or weft_modified() was called.
+    WEFT_ON_REMOVE = 2,   ///< A value is about to go.
+    WEFT_ON_ENTER = 3,    ///< An entity has started to match a watch.
+    WEFT_ON_EXIT = 4,     ///< It has stopped, or is dying. Its values can still be read.
+    WEFT_ON_REPLACE = 5,  ///< weft_set() overwrote a value, which the event's `before` gives.
 };
 /// What a listener is told. The library owns it, and it is valid during the call.
 typedef struct weft_event {
     weft_entity entity;  ///< The subject.
     weft_entity target;  ///< Null unless the event is about a pair.
     const void* value;   ///< Null for a tag, and from a watch.
+    const void* before;  ///< The old value, for WEFT_ON_REPLACE; otherwise null.
 } weft_event;
 /// A listener may change the world. If it returns a failure, the change completes, and the call
 /// that made it then fails with that status and the listener's last message.
@@ -544,8 +554,9 @@ typedef weft_status (*weft_listener_fn)(void* context, const weft_event* event);
 
 /// Keeps a listener connected.
 typedef struct weft_connection weft_connection;
-/// Connects a listener to a component, a tag or a relation, for WEFT_ON_ADD, WEFT_ON_CHANGE or
-/// WEFT_ON_REMOVE. Without the optional `connection` it stays for the world's life.
+/// Connects a listener to a component, a tag or a relation, for WEFT_ON_ADD, WEFT_ON_CHANGE,
+/// WEFT_ON_REPLACE or WEFT_ON_REMOVE. Without the optional `connection` it stays for the world's
+/// life.
 WEFT_API weft_status weft_listen(weft_world* world, weft_entity component, uint32_t event,
                                  weft_listener_fn listener, void* context, weft_release_fn release,
                                  weft_connection** connection);

@@ -5,10 +5,12 @@
 // Public names that are function-like macros in X11's <X11/Xos.h>, in Apple's <AssertMacros.h> or
 // in Unreal Engine. A program that has such a macro writes the call as `(entity.index)()`.
 #pragma push_macro("check")
+#pragma push_macro("ensure")
 #pragma push_macro("index")
 #pragma push_macro("require")
 #pragma push_macro("verify")
 #undef check
+#undef ensure
 #undef index
 #undef require
 #undef verify
@@ -41,6 +43,7 @@
 #include <weft/world.hpp>
 
 #pragma pop_macro("check")
+#pragma pop_macro("ensure")
 #pragma pop_macro("index")
 #pragma pop_macro("require")
 #pragma pop_macro("verify")

@@ -121,6 +121,11 @@ weft_status weft_add_traits(weft_world* world, weft_entity component, uint32_t t
     });
 }
 
+weft_status weft_require(weft_world* world, weft_entity component, weft_entity required) {
+    return guarded(__func__,
+                   [&] { world_of(world).component(from_c(component)).require(from_c(required)); });
+}
+
 weft_entity weft_value_component(const weft_world* world, weft_id id) {
     return answer(__func__, [&] {
         const detail::Storage& storage = storage_of(world);

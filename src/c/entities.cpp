@@ -88,6 +88,10 @@ weft_status weft_clear(weft_world* world, weft_entity entity) {
     return guarded(__func__, [&] { world_of(world).clear(from_c(entity)); });
 }
 
+weft_status weft_world_clear(weft_world* world) {
+    return guarded(__func__, [&] { world_of(world).clear(); });
+}
+
 bool weft_alive(const weft_world* world, weft_entity entity) {
     return answer(__func__, [&] { return world_of(world).alive(from_c(entity)); });
 }
@@ -128,6 +132,13 @@ weft_status weft_get_mut(weft_world* world, weft_entity entity, weft_id id, void
     return guarded(__func__, [&] {
         void*& out = result(value, "value");
         out = world_of(world).get_mut_raw(from_c(entity), from_c(id));
+    });
+}
+
+weft_status weft_ensure(weft_world* world, weft_entity entity, weft_id id, void** value) {
+    return guarded(__func__, [&] {
+        void*& out = result(value, "value");
+        out = world_of(world).ensure_raw(from_c(entity), from_c(id));
     });
 }
 

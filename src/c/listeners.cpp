@@ -24,7 +24,10 @@ static_assert(WEFT_ON_ADD == static_cast<int>(detail::Event::add) &&
 
 struct Forwarder {
     void operator()(Entity entity = {}, Entity target = {}, const void* value = nullptr) const {
-        const weft_event event{to_c(entity), to_c(target), value};
+        (*this)(entity, target, nullptr, value);
+    }
+    void operator()(Entity entity, Entity target, const void* before, const void* value) const {
+        const weft_event event{to_c(entity), to_c(target), value, before};
         call_back(storage, listener, context.get(), &event);
     }
 
@@ -59,12 +62,15 @@ weft_status weft_listen(weft_world* world, weft_entity component, uint32_t event
         detail::Storage& storage = storage_of(world);
         forwarder.storage = &storage;
         required(listener, "listener");
-        if (event > WEFT_ON_REMOVE) {
+        if (event > WEFT_ON_REMOVE && event != WEFT_ON_REPLACE) {
             refuse_argument(
-                "A component has no such event. Use WEFT_ON_ADD, WEFT_ON_CHANGE or "
+                "A component has no such event. Use WEFT_ON_ADD, WEFT_ON_CHANGE, WEFT_ON_REPLACE "
+                "or "
                 "WEFT_ON_REMOVE.");
         }
         connect(connection, [&] {
+            if (event == WEFT_ON_REPLACE)
+                return world->world.component(from_c(component)).on_replace(std::move(forwarder));
             return detail::listen(storage, from_c(component), static_cast<detail::Event>(event),
                                   detail::callable_of<void>(forwarder));
         });

@@ -55,6 +55,11 @@ weft_entity weft_lookup(const weft_world* world, const char* path, const weft_en
     });
 }
 
+weft_entity weft_find_prefab(const weft_world* world, const char* path) {
+    return answer(__func__,
+                  [&] { return to_c(world_of(world).find_prefab(required(path, "path"))); });
+}
+
 weft_status weft_path(const weft_world* world, weft_entity entity, weft_buffer* path) {
     return guarded(__func__, [&] {
         write_text(*required(path, "path"), world_of(world).path(from_c(entity)));

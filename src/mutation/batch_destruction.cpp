@@ -96,4 +96,11 @@ void destroy_all(const QuerySpec& spec) {
     if (!destroy_in_order(state, spec)) destroy_without_memory(state, spec);
 }
 
+void clear_world(Storage& storage) {
+    Call{storage, "clear", nullptr, {}}.require_unlocked();
+    QuerySpec everything{storage, false};
+    everything.flags.sees_disabled = everything.flags.sees_prefabs = true;
+    destroy_all(everything);
+}
+
 }  // namespace weft::detail

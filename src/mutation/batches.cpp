@@ -122,7 +122,7 @@ void put_all_raw(const QuerySpec& spec, Id id, const void* value) {
 void remove_all(const QuerySpec& spec, const Key& given) {
     spec.require_writable("remove_all");
     State& state = state_of(spec.storage());
-    const Key key = resolve(state, given);
+    const Key key = as_pattern(resolve(state, given));
     require_removable(state, "remove_all", {}, key);
     Call{state, "remove_all", &key, {}}.require_unlocked();
     require_each(spec, "remove_all", key, true);
@@ -136,7 +136,7 @@ void remove_all(const QuerySpec& spec, const Key& given) {
 
 void remove_everywhere(Storage& storage, const Key& given) {
     State& state = state_of(storage);
-    const Key key = resolve(state, given);
+    const Key key = as_pattern(resolve(state, given));
     require_removable(state, "remove_all", {}, key);
     Call{state, "remove_all", &key, {}}.require_unlocked();
     const Borrowed<SlotSet> marks{state.selections, state};

@@ -65,7 +65,11 @@ Entity define_component(Storage& storage, const ComponentSpec& spec) {
     Call{state, "define", nullptr, {}}.require_unlocked();
     // A replay gets the id that the first run did.
     Column* undone = state.applying == nullptr ? state.registry.find_undone(spec) : nullptr;
-    if (undone != nullptr) state.registry.set_traits(*undone, {});
+    if (undone != nullptr) {
+        state.registry.set_traits(*undone, {});
+        if (undone->observers != nullptr) undone->observers->required.clear();
+        undone->refresh_hooks();
+    }
     Column& column = undone != nullptr ? *undone : state.registry.define(spec, ids_in_use(state));
     // Placed now, so that destroying it needs no memory.
     column.retired = true;

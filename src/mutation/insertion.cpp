@@ -4,6 +4,8 @@
 
 #include "mutation/listener.hpp"
 #include "mutation/removal.hpp"
+#include "mutation/replacement.hpp"
+#include "mutation/requirements.hpp"
 #include "mutation/watch_state.hpp"
 #include "relations/tree.hpp"
 #include "storage/values.hpp"
@@ -65,14 +67,18 @@ void announce(State& state, Column& column, Slot slot, EdgeId edge, FirstExcepti
 void overwrite_value(State& state, const Key& key, Slot slot, EdgeId edge, const Source* source) {
     Column& column = *key.column;
     ChangeScope held{state, OpenChange::Kind::reading, &column, slot, edge};
-    // Recorded first, as an assignment that throws may have changed the value too.
-    record_event(column, Event::change, slot, key.target);
-    if (source != nullptr && held.in_block) {
-        assign_in_block(*held.block, offset_of(slot), *source);
-    } else if (source != nullptr) {
-        assign_from(*held.home->type, held.value, *source);
-    }
     FirstException thrown;
+    if (source != nullptr && has_replace_listeners(column)) {
+        replace_and_notify(state, held, *source, thrown);
+    } else {
+        // Recorded first, as an assignment that throws may have changed the value too.
+        record_event(column, Event::change, slot, key.target);
+        if (source != nullptr && held.in_block) {
+            assign_in_block(*held.block, offset_of(slot), *source);
+        } else if (source != nullptr) {
+            assign_from(*held.home->type, held.value, *source);
+        }
+    }
     deliver(state, held, Event::change, thrown);
     thrown.rethrow();
 }
@@ -166,7 +172,8 @@ WEFT_INLINE PlainPut put_plain(State& state, Entity entity, Column& column, Put 
         record_event(column, Event::change, slot);
         return PlainPut::overwritten;
     }
-    if (state.busy != 0 || (column.hooks & Hook::on_add) != 0 || concerns_watches(column, slot))
+    if (state.busy != 0 || (column.hooks & Hook::on_add) != 0 || concerns_watches(column, slot) ||
+        (block == nullptr && column.type->only_pairs))
         return PlainPut::declined;
 
     if (may_move(state, entity, column)) {
@@ -201,11 +208,11 @@ WEFT_NOINLINE bool put_and_notify(State& state, const char* operation, Entity en
     if (slot == none) slot = place_component(state, entity);
     if (key.pair) return put_pair(call, slot, source);
     Column& column = *key.column;
-    if (may_move(state, entity, column)) slot = place_newborn(state, slot, column);
-    // A value that was never copied or moved may rely on its address.
-    if (entity == state.newborn.entity && mode != Put::set && column.is_paged() &&
-        !column.type->trivial)
-        state.fix_newborn();
+    if (has_requirements(column)) {
+        put_with_required(state, call, slot, mode, source);
+        return true;
+    }
+    slot = place_for(state, entity, slot, column, mode);
 
     if (!insert_value(call, column, slot, source)) return false;
     FirstException thrown;
@@ -250,6 +257,7 @@ void require_addable(const Call& call, const Source& source) {
     if (key.type == nullptr && !call.storage.alive(key.first))
         call.fail_dead(key.pair ? "relation" : "id", key.first);
     if (key.pair && !call.storage.alive(key.target)) call.fail_dead("target", key.target);
+    if (!key.mirrored) call.require_target();
     if (const Column* home = value_column(call.storage, key))
         require_usable(call.storage, *home->type, source, false);
 }
@@ -264,6 +272,15 @@ Source raw_source(const Call& call, const void* value) {
         call.fail(ErrorCode::invalid_argument,
                   " was given no value. For the default one, use add().");
     return {nullptr, nullptr, const_cast<void*>(value)};
+}
+
+Slot place_for(State& state, Entity entity, Slot slot, Column& column, Put mode) {
+    if (may_move(state, entity, column)) slot = place_newborn(state, slot, column);
+    // A value that was never copied or moved may rely on its address.
+    if (entity == state.newborn.entity && mode != Put::set && column.is_paged() &&
+        !column.type->trivial)
+        state.fix_newborn();
+    return slot;
 }
 
 bool insert_value(const Call& call, Column& column, Slot slot, const Source& source) {
@@ -360,7 +377,7 @@ void modified(Storage& storage, Entity entity, const Key& given) {
     Slot slot = none;
     EdgeId edge = none;
     if (!state.alive(entity)) call.fail_dead();
-    if (key.is_wildcard()) require_addable(call, {});
+    if (as_pattern(key).is_wildcard()) require_addable(call, {});
     if (!locate_id(state, entity, key, slot, edge)) call.fail_absent();
     overwrite_value(state, key, slot, edge, nullptr);
 }

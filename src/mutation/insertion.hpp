@@ -32,6 +32,8 @@ void require_addable(const Call& call, const Source& source);
 /// The Source of an untyped value, which must be null exactly if the id is a tag.
 Source raw_source(const Call& call, const void* value);
 
+/// The slot in which an entity is to gain a plain id: another one, if it is the newborn and moves.
+Slot place_for(State& state, Entity entity, Slot slot, Column& column, Put mode);
 /// Gives a slot a plain id that it lacks, and tells no one. False if the value's constructor
 /// destroyed the entity or the id.
 bool insert_value(const Call& call, Column& column, Slot slot, const Source& source);

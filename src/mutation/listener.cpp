@@ -46,7 +46,7 @@ Connection connect(State& state, Signal& signal, Column* column, const Callable&
 }
 
 Connection listen(Storage& storage, Entity id, Event event, const Callable& callable) {
-    constexpr const char* operations[] = {"on_add", "on_change", "on_remove"};
+    constexpr const char* operations[] = {"on_add", "on_change", "on_remove", "on_replace"};
     if (!storage.alive(id))
         Call{storage, operations[static_cast<int>(event)], nullptr, id}.fail_dead();
     State& state = state_of(storage);

@@ -3,11 +3,37 @@
 #include <weft/detail/query/lookups.hpp>
 
 #include "mutation/insertion.hpp"
+#include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
 #include "storage/values.hpp"
 
 namespace weft::detail {
 namespace {
+
+// The columns of the copies that serve as tags or relations. If the copies never come to life, the
+// columns go with them.
+class CopiedIds : Pinned {
+public:
+    explicit CopiedIds(State& state) : state_(state), columns_(state.heap) {}
+    ~CopiedIds() {
+        for (Column* column : columns_) {
+            --column->pins;
+            state_.registry.release_if_unused(*column);
+        }
+    }
+
+    void open(Entity copy, const Column& original) {
+        columns_.reserve(columns_.size() + 1);
+        Column& column = state_.registry.open(copy);
+        ++column.pins;
+        columns_.push_reserved(&column);
+        state_.registry.set_traits(column, original.traits);
+    }
+
+private:
+    State& state_;
+    Vector<Column*> columns_;
+};
 
 // Copies one tree. The nth entity of the birth is the copy of the nth of the tree.
 //
@@ -23,6 +49,7 @@ public:
           data_(state.column_lists, state.heap),
           holdings_(state.held_id_lists, state.heap),
           overrides_(state.part_lists, state.heap),
+          ids_(state),
           birth_(state) {
         tree_->push_back(prefab);
         list_descendants(state, prefab, *tree_);
@@ -32,6 +59,7 @@ public:
             overrides_->push_back({declare(state, part.key), part.source});
             require_addable({state, "instantiate", &overrides_->back().key, {}}, part.source);
         }
+        add_required_parts(state, *overrides_, state.entities.find(prefab));
     }
 
     Entity build(std::size_t expected) {
@@ -39,6 +67,7 @@ public:
             // A copy constructor that changed the prefab would pull it from under the copy.
             const StructureLock lock{state_};
             for (std::size_t i = 0; i < tree_->size(); ++i) place(i, expected);
+            open_ids();
             for (std::size_t i = 0; i < tree_->size(); ++i) fill(i);
         }
         birth_.publish();
@@ -75,6 +104,24 @@ private:
     [[nodiscard]] Slot copy_of(Entity original) const {
         const std::uint64_t* position = positions_->find(original.bits());
         return position != nullptr ? birth_.slots()[static_cast<std::size_t>(*position)] : none;
+    }
+
+    // The key with the copy in place of a tag or a relation that is part of the tree.
+    [[nodiscard]] Key own_key(const Key& key) const {
+        const Slot copy = key.column->role == Role::entity ? copy_of(key.first) : none;
+        if (copy == none) return key;
+        const Entity id = state_.handle(copy);
+        return resolve(state_, key_of(key.pair ? pair(id, key.target) : Id{id}));
+    }
+
+    void open_ids() {
+        for (const HeldId holding : *holdings_) {
+            if (holding.column == nullptr || holding.column->role != Role::entity) continue;
+            const Slot copy = copy_of(holding.column->id);
+            if (copy == none) continue;
+            birth_.issue();
+            ids_.open(state_.handle(copy), *holding.column);
+        }
     }
 
     // Whether a copy of the column's value needs nothing done for it, and no one can tell when it
@@ -140,7 +187,8 @@ private:
 
     void fill(std::size_t node) {
         const Slot slot = birth_.slots()[node];
-        for_each_copied(node, [&](const Key& key, Slot original, EdgeId edge) {
+        for_each_copied(node, [&](const Key& held, Slot original, EdgeId edge) {
+            const Key key = own_key(held);
             if (outermost_ && key.pair && key.column == state_.registry.child_of &&
                 state_.edges.value(edge) == nullptr)
                 return birth_.add_parent(slot, copy_of(key.target));
@@ -151,7 +199,7 @@ private:
                 birth_.add(call, slot, source, key.pair ? copy_of(key.target) : none);
             };
             if (key.pair) return copy(state_.edges.value(edge));
-            if (key.column->layout != Layout::fields) return copy(key.column->value(original));
+            if (key.column->layout != Layout::fields) return copy(held.column->value(original));
             copy(WholeValue{*key.column->block(page_of(original)), offset_of(original)}.get());
         });
         if (node != 0) return;
@@ -176,8 +224,8 @@ private:
                 return;
             }
             const Slot inside = copy_of(key.target);
-            const EdgeId copy =
-                find_edge(*key.column, slot, inside != none ? inside : state_.edges[edge].target());
+            const EdgeId copy = find_edge(*own_key(key).column, slot,
+                                          inside != none ? inside : state_.edges[edge].target());
             if (copy != none) map_entities(*shape, state_.edges.value(copy), map, this);
         });
     }
@@ -197,6 +245,7 @@ private:
     Borrowed<Vector<HeldId>> holdings_;
     std::size_t next_ = 0;
     Borrowed<Vector<Part>> overrides_;
+    CopiedIds ids_;
     SpawnScope birth_;
 };
 

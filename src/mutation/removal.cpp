@@ -63,7 +63,7 @@ WEFT_INLINE bool remove_plain(State& state, Entity entity, Column& column) {
 }
 
 WEFT_NOINLINE bool remove_generally(State& state, Entity entity, const Key& given) {
-    const Key key = resolve(state, given);
+    const Key key = as_pattern(resolve(state, given));
     const Call call{state, "remove", &key, entity};
     require_removable(state, "remove", entity, key);
     const Slot slot = state.entities.find(entity);

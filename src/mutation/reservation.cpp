@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
 
 namespace weft::detail {
@@ -8,7 +9,7 @@ namespace {
 // What a page's list of blocks has room for, besides the components reserved.
 constexpr std::size_t spare_blocks = 8;
 
-bool is_relation(const Key& key) { return key.pair || key.column->outgoing != nullptr; }
+bool is_relation(const Key& key) { return as_pattern(key).pair || key.column->outgoing != nullptr; }
 
 void reserve_pairs(State& state, const Key& key, std::size_t count) {
     state.registry.open_pairs(*key.column);
@@ -47,6 +48,7 @@ void reserve(Storage& storage, std::span<const Key> keys, std::size_t count,
     if (count == 0) return;
     Vector<Part> parts{state.heap};
     for (const Key& key : keys) parts.push_back({declare(state, key), {}});
+    if (add_required_parts(state, parts)) recipe = nullptr;
     std::size_t relations = 0;
     for (const Part& part : parts) {
         relations += is_relation(part.key) ? 1U : 0U;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "mutation/insertion.hpp"
+#include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
 #include "mutation/watch_state.hpp"
 #include "storage/values.hpp"
@@ -81,6 +82,7 @@ public:
             list_->push_back({declare(state, part.key), part.source});
             require_addable({state, operation, &list_->back().key, {}}, part.source);
         }
+        add_required_parts(state, *list_);
     }
     [[nodiscard]] std::span<const Part> get() const { return {list_->data(), list_->size()}; }
 
@@ -255,8 +257,10 @@ Entity spawn(Storage& storage, std::span<const Part> given, const Placement& pla
     if (placement.handle != nullptr) require_free_index(state, *placement.handle);
     const ResolvedParts parts{state, operation, given};
     const bool empty = given.empty() && placement.pool == nullptr && placement.recipe == nullptr;
-    Group& group =
-        empty ? group_for_empty_spawn(state) : prepare_group(state, parts.get(), placement);
+    // A recipe lists the types that were given, and none that they require.
+    Placement own = placement;
+    if (parts.get().size() != given.size()) own.recipe = nullptr;
+    Group& group = empty ? group_for_empty_spawn(state) : prepare_group(state, parts.get(), own);
     Entity entity;
     // A typed spawn, which has a recipe, has tried that itself.
     if (placement.handle == nullptr && placement.recipe == nullptr &&

@@ -75,7 +75,8 @@ Storage* create_world(const WorldOptions& options, bool throws) {
 }
 
 void destroy_world(Storage* storage) noexcept {
-    if (storage != nullptr) Heap{storage->options.allocator}.destroy(&state_of(*storage));
+    if (storage != nullptr && !storage->vacant)
+        Heap{storage->options.allocator}.destroy(&state_of(*storage));
 }
 
 Slot place_component(State& state, Entity id) {

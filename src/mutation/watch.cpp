@@ -46,7 +46,7 @@ Connection Watch::connect(bool entries, const detail::Callable& callable) {
                            callable);
 }
 
-void Watch::drain(bool entries, void (*call)(void*, Entity, Entity, const void*), void* callback) {
+void Watch::drain(bool entries, void (*visit)(void*, Entity, Entity, const void*), void* callback) {
     WatchState* watch = state_in(state_);
     if (watch == nullptr) return;
     const detail::WatchCall under_way{*watch};
@@ -64,7 +64,7 @@ void Watch::drain(bool entries, void (*call)(void*, Entity, Entity, const void*)
                 watch->dead.clear();
                 watch->dead_reported = 0;
             }
-            call(callback, gone, {}, nullptr);
+            visit(callback, gone, {}, nullptr);
         }
     }
     detail::SlotSet& due = entries ? watch->entered : watch->exited;
@@ -74,7 +74,7 @@ void Watch::drain(bool entries, void (*call)(void*, Entity, Entity, const void*)
         if (entries) watch->dead.reserve(watch->dead.size() + watch->reported + 1);
         watch->reported = entries ? watch->reported + 1 : watch->reported - 1;
         due.reset(slot);
-        call(callback, state.handle(slot), {}, nullptr);
+        visit(callback, state.handle(slot), {}, nullptr);
     }
     if (due.next(0) == detail::none) due.clear();
 }

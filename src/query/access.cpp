@@ -53,8 +53,8 @@ bool has_id(const Storage& storage, Entity entity, const Key& key) {
     const Slot slot = storage.entities.find(entity);
     if (slot == none) return false;
     const Column* column = storage.cached_column(key);
-    return column != nullptr ? column->has(slot)
-                             : holds(graph_of(storage), resolve(storage, key), slot);
+    if (column != nullptr && !column->type->only_pairs) return column->has(slot);
+    return holds(graph_of(storage), as_pattern(resolve(storage, key)), slot);
 }
 
 const void* find_to_copy(const Storage& storage, Entity entity, const Key& key) {
@@ -73,7 +73,10 @@ void* find_value(const Storage& storage, Entity entity, const Key& key) {
 
 void* find_to_write(Storage& storage, Entity entity, const Key& key) {
     void* value = find_value(storage, entity, key);
-    if (value == nullptr) return nullptr;
+    if (value == nullptr) {
+        storage.require_contents();
+        return nullptr;
+    }
     const Column* column = storage.cached_column(key);
     if (column == nullptr || (column->hooks & Hook::written) != 0) note_write(storage, entity, key);
     return value;
@@ -106,13 +109,15 @@ void fail_missing(const Storage& storage, const char* operation, Entity entity, 
     const Call call{storage, operation, &key, entity};
     if (!storage.alive(entity)) call.fail_dead();
     require_values(call, key);
+    call.require_target();
     call.fail_absent();
 }
 
 void read_value(const Storage& storage, const char* operation, Entity entity, const Key& given,
                 void* to) {
     const Key key = resolve(storage, given);
-    if (!has_id(storage, entity, key)) fail_missing(storage, operation, entity, key);
+    if (!has_id(storage, entity, key) || as_pattern(key).pair != key.pair)
+        fail_missing(storage, operation, entity, key);
     const Call call{storage, operation, &key, entity};
     require_values(call, key);
     if (to == nullptr)

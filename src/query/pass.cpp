@@ -33,7 +33,7 @@ void prefetch_pages(const Storage& storage, const SlotSet& changes) {
 // fill more than about `words`, the size of the pass itself.
 bool all_parents_hold(const QuerySpec& spec, std::size_t words) {
     for (const Term& term : spec.terms()) {
-        if (term.test != Test::parent_holds) continue;
+        if (term.test != Test::parent_holds || term.op == Op::optional) continue;
         const Column* parents = term.bits->owner->incoming;
         const Column* column = column_of(spec.storage(), term);
         if (column == nullptr || term.key.pair || parents->block_count > words / 8) return false;
@@ -50,6 +50,32 @@ bool all_parents_hold(const QuerySpec& spec, std::size_t words) {
     return true;
 }
 
+// What happens to a hidden entity is still news once it shows again. So its changes go back to
+// waiting, and the pass does not look at them.
+void put_off_hidden(const QuerySpec& spec, Reader& reader) {
+    const Hiding hiding{spec};
+    if (!hiding.hides_any()) return;
+    SlotSet& taken = reader.taken;
+    for (auto number = taken.next_page(0); number != none; number = taken.next_page(number + 1)) {
+        PageBits<page_words> bits{taken.words(number)};
+        hiding.drop(bits, *spec.storage().slot_table.pages[number], number, 0);
+        Word shown[page_words];
+        bits.store(shown);
+        for (std::uint32_t w = 0; w < page_words; ++w)
+            taken.give_word(reader.pending, number, w, taken.words(number)[w] & ~shown[w]);
+    }
+}
+
+// For a pass that changed the structure: an entity may have been hidden just when its turn came.
+void put_off_missed(const QuerySpec& spec, Reader& reader) {
+    put_off_hidden(spec, reader);
+    for (Slot slot = reader.taken.next(0); slot != none; slot = reader.taken.next(slot + 1)) {
+        if (matches(spec, slot))
+            reader.taken.give_word(reader.pending, page_of(slot), offset_of(slot) / 64,
+                                   bit_of(slot));
+    }
+}
+
 }  // namespace
 
 Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
@@ -58,6 +84,7 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
       clock_(storage.birth_clock),
       version_(storage.version),
       whole_pages_((purpose & Purpose::whole_pages) != 0) {
+    storage.require_contents();
     const bool visits = (purpose & Purpose::visit) != 0;
     if (visits) storage.fix_newborn();
     if (visits && spec.flags.parents_first && (purpose & Purpose::any_order) == 0)
@@ -66,6 +93,7 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
         for (const Term& term : spec.terms()) {
             if (term.reader == nullptr || term.reader->passing) continue;
             term.reader->begin_pass();
+            put_off_hidden(spec, *term.reader);
             consumes_ = true;
         }
     }
@@ -87,6 +115,11 @@ Pass::~Pass() {
     atomic_subtract(storage.loops, 1U);
     if (order_ != nullptr) release_order(matcher_of(storage), *order_);
     if (!consumes_) return;
+    if (storage.version != version_) {
+        for (const Term& term : spec.terms()) {
+            if (term.reader != nullptr) put_off_missed(spec, *term.reader);
+        }
+    }
     for (const Term& term : spec.terms()) {
         if (term.reader != nullptr) term.reader->end_pass(completed_);
     }

@@ -55,11 +55,13 @@ void QuerySpec::take(QuerySpec& other) noexcept {
         std::copy_n(other.local_.terms, count_, local_.terms);
     } else {
         other.count_ = 0;
+        other.storage_ = &vacant_storage();
     }
 }
 
 QuerySpec::Spill& QuerySpec::spill() {
     if (spilled_ != nullptr) return *static_cast<Spill*>(spill_.object());
+    storage_->require_contents();
     auto* made = storage_->heap.make<Spill>(*storage_);
     WeakWorld owner{storage_, made, [](Storage& world, void* object) noexcept {
                         world.heap.destroy(static_cast<Spill*>(object));
@@ -88,19 +90,22 @@ void QuerySpec::append(Term term) {
     ++count_;
 }
 
-void QuerySpec::add(const Key& key, Op op, Test test, Access access) {
+void QuerySpec::add(const Key& given, Op op, Test test, Access access) {
+    storage_->require_contents();
     Registry& registry = storage_->registry;
-    if (key.type == nullptr || key.pair) check_id(*storage_, key, test, access);
+    if (given.type == nullptr || given.pair) check_id(*storage_, given, test, access);
     if (is_filter(test)) require_writable("A change filter");
     if (access == Access::write) require_writable("Mutable access");
 
-    Term term{flags.read_only ? resolve(*storage_, key) : declare(*storage_, key), op, test,
-              access};
+    const Key known = flags.read_only ? resolve(*storage_, given) : declare(*storage_, given);
+    // A filter hears of a relation's pairs as it is.
+    Term term{is_filter(test) ? known : as_pattern(known), op, test, access};
+    const Key& key = term.key;
     Column*& column = term.key.column;
     if (column != nullptr && column->role == Role::entity) column = nullptr;
     if (test == Test::parent_holds) {
         term.bits = registry.child_of->outgoing;
-        flags.has_parent_term = true;
+        flags.has_parent_term |= op != Op::optional;
     } else if (test == Test::holds && column != nullptr) {
         if (key.pair && !flags.read_only) registry.open_pairs(*column);
         term.bits = key.pair ? column->outgoing : column->is_sparse() ? nullptr : column;
@@ -108,8 +113,10 @@ void QuerySpec::add(const Key& key, Op op, Test test, Access access) {
     }
     append(term);
 
-    if (!key.pair && column == registry.disabled) flags.sees_disabled = true;
-    if (!key.pair && column == registry.prefab && op != Op::exclude) flags.sees_prefabs = true;
+    if (!key.pair && op != Op::exclude) {
+        flags.sees_disabled |= column == registry.disabled;
+        flags.sees_prefabs |= column == registry.prefab;
+    }
     flags.filtered |= is_filter(test);
     flags.writes |= access == Access::write;
     flags.refines |=
@@ -143,6 +150,7 @@ void QuerySpec::set_name(std::string_view name) {
 }
 
 void QuerySpec::require_writable(const char* operation) const {
+    storage_->require_contents();
     if (!flags.read_only) return;
     storage_->fail(ErrorCode::unsupported,
                    std::string{operation} +

@@ -9,6 +9,7 @@
 namespace weft::detail {
 
 bool query_contains(const QuerySpec& spec, Entity entity) {
+    spec.storage().require_contents();
     const Slot slot = spec.storage().entities.find(entity);
     return slot != none && matches(spec, slot);
 }

@@ -79,7 +79,7 @@ std::uint64_t CommandBuffer::open_filling() {
 }
 
 void require_unmoved(const World& world, const Storage& storage) {
-    // A World is one pointer, which is null once it has been moved from.
+    // A World is one pointer, which changes when it is moved from.
     static_assert(std::is_standard_layout_v<World> && sizeof(World) == sizeof(void*));
     if (*reinterpret_cast<Storage* const*>(&world) == &storage) return;
     storage.fail(ErrorCode::invalid_argument,

@@ -1,5 +1,6 @@
 // A state passes from one world to another through a frame.
 
+#include "mutation/requirements.hpp"
 #include "snapshot/archive.hpp"
 #include "snapshot/transfer.hpp"
 
@@ -30,6 +31,14 @@ void copy_component(Registry& to, const Column& from) {
                                              : to.define(Registry::spec_of(from), &id);
     column.retired = from.retired;
     to.set_traits(column, from.traits);
+}
+
+void copy_requirements(Registry& to, const Column& from) {
+    if (!has_requirements(from)) return;
+    Column& column = *to.find(from.id);
+    for (const Column* required : from.observers->required)
+        column.open_observers().required.push_back(to.find(required->id));
+    column.refresh_hooks();
 }
 
 void copy_state(World& to, const World& from, const char* operation, Transfer transfer) {
@@ -68,6 +77,8 @@ void adopt(World& world, World& scratch, void (*before_signal)(void*), void* con
 
 World clone(const World& world) {
     World copy = detail::blank_like(world);
+    for (const detail::Column* column : detail::Internals::storage(world).registry.columns)
+        detail::copy_requirements(detail::Internals::storage(copy).registry, *column);
     detail::copy_state(copy, world, "clone", detail::Transfer::copy);
     return copy;
 }

@@ -276,6 +276,8 @@ void Column::refresh_hooks() {
     if (!observers->signal(Event::add).empty()) hooks |= Hook::on_add;
     if (!observers->signal(Event::change).empty()) hooks |= Hook::on_change;
     if (!observers->signal(Event::remove).empty()) hooks |= Hook::on_remove;
+    if (!observers->signal(Event::replace).empty()) hooks |= Hook::on_change;
+    if (!observers->required.empty()) hooks |= Hook::on_add;
     if (!observers->watches.empty()) hooks |= Hook::watched;
     if (!observers->readers.empty()) hooks |= Hook::filtered;
 }

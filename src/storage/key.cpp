@@ -33,6 +33,11 @@ Key declare(Storage& storage, Key key) {
     return resolve(storage, key);
 }
 
+Key as_pattern(const Key& key) {
+    const TypeInfo* type = key.column != nullptr ? key.column->type : key.type;
+    return !key.pair && type != nullptr && type->only_pairs ? key.to(any) : key;
+}
+
 Column* value_column(const Storage& storage, const Key& key) {
     if (key.column != nullptr && !key.column->is_tag()) return key.column;
     if (!key.pair || !is_component_id(key.target)) return nullptr;

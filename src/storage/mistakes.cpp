@@ -58,6 +58,12 @@ void Call::fail_locked() const {
          "each(), or queue the change in Commands.");
 }
 
+void Call::require_target() const {
+    if (key->pair || !as_pattern(*key).pair) return;
+    fail(ErrorCode::invalid_id,
+         " names a relation without a target. Give the target too, after the entity.");
+}
+
 bool Call::skip_dead() const {
     if (storage.options.strict) fail_dead();
     return false;

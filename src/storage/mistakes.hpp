@@ -29,6 +29,8 @@ struct Call {
     void require_unlocked() const {
         if (WEFT_UNLIKELY(storage.locked())) fail_locked();
     }
+    /// An error if the resolved key names a type that is only a relation, and no target.
+    void require_target() const;
     // These return false in a default world, and are errors in a strict one.
     [[nodiscard]] bool skip_dead() const;
     [[nodiscard]] bool skip_absent() const;

@@ -145,6 +145,7 @@ Column& Registry::add(const TypeInfo& type, Role role, IdBlock* ids) {
 
 Column& Registry::declare(const TypeInfo& type, IdBlock* ids) {
     if (void* known = storage_.types.find(type.key)) return *static_cast<Column*>(known);
+    storage_.require_contents();
     storage_.types.prepare();
     Column* column = find(type);
     if (column == nullptr) {

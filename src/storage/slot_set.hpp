@@ -45,6 +45,15 @@ public:
         if (has_page(page)) room(page)[w] &= ~bits;
     }
 
+    /// Moves some of a word's bits to a set that is remembered only if this one is. It writes to
+    /// nothing else, so it is safe beside other readers of the world.
+    void give_word(SlotSet& to, std::uint32_t page, std::uint32_t w, Word bits) {
+        if (bits == 0) return;
+        if (!to.has_page(page)) to.start_page(page);
+        to.room(page)[w] |= bits;
+        room(page)[w] &= ~bits;
+    }
+
     void clear();
     /// Takes time in proportion to the pages marked, as does count().
     void merge(const SlotSet& other);

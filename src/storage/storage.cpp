@@ -21,7 +21,15 @@ Storage::Storage(const WorldOptions& world_options, bool throws)
 }
 
 void Storage::fail(ErrorCode code, std::string message) const {
+    require_contents();
     detail::fail(heap.errors, code, std::move(message));
+}
+
+void Storage::fail_vacant() const {
+    detail::fail(heap.errors, ErrorCode::invalid_argument,
+                 "A World or a Query was used after it was moved from. Use the one that it was "
+                 "moved to, or assign to it first. A listener that keeps a World's address needs "
+                 "the world to stay where it is.");
 }
 
 void Storage::fix_newborn() const noexcept {

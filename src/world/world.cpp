@@ -8,12 +8,12 @@ World& World::operator=(World&& other) noexcept {
     if (this == &other) return *this;
     // Listeners that run during the teardown still reach the old contents through this object.
     destroy_world(storage_);
-    storage_ = std::exchange(other.storage_, nullptr);
+    storage_ = std::exchange(other.storage_, &detail::vacant_storage());
     return *this;
 }
 
 bool World::being_destroyed(Entity entity) const {
-    return is_being_destroyed(state_of(*storage_), entity);
+    return is_being_destroyed(state_of(storage()), entity);
 }
 
 const void* World::get_raw(Entity entity, Id id) const {
@@ -26,23 +26,30 @@ void* World::get_mut_raw(Entity entity, Id id) {
     return value;
 }
 
+void* World::ensure_raw(Entity entity, Id id) {
+    const detail::Key key = detail::key_of(id);
+    if (detail::find_raw(storage(), "ensure_raw", entity, key) == nullptr)
+        put(storage(), "ensure_raw", entity, key, detail::Put::add, {});
+    return get_mut_raw(entity, id);
+}
+
 bool World::is_tag(Id id) const {
-    return value_column(*storage_, resolve(*storage_, detail::key_of(id))) == nullptr;
+    return value_column(storage(), resolve(storage(), detail::key_of(id))) == nullptr;
 }
 
 void World::apply(const Module& module) {
     if (module.name.empty() || module.declare == nullptr) {
-        storage_->fail(ErrorCode::invalid_argument,
+        storage().fail(ErrorCode::invalid_argument,
                        "apply() was given a Module without a name or a function. Give it both.");
     }
     auto declare = [&] { module.declare(*this); };
     apply_module(
-        *storage_, module.name, [](void* self) { (*static_cast<decltype(declare)*>(self))(); },
+        storage(), module.name, [](void* self) { (*static_cast<decltype(declare)*>(self))(); },
         &declare);
 }
 
 Entity World::find_component(std::string_view name) const {
-    const detail::Column* column = storage_->registry.find(name);
+    const detail::Column* column = storage().registry.find(name);
     return column != nullptr ? column->id : Entity{};
 }
 

@@ -120,7 +120,31 @@ static void prefabs_are_copied_with_their_children(void) {
     CHECK(x_of(copies[0]) == 8);
 }
 
+static void ensure_adds_a_value_with_what_it_requires(void) {
+    OK(weft_require(world, position.first, health.first));
+    const weft_entity e = spawn();
+    FAILS(weft_require(world, position.first, e), WEFT_ERROR_INVALID_ID, "entity tags");
+    for (int round = 0; round < 2; ++round) {
+        void* value;
+        OK(weft_ensure(world, e, position, &value));
+        ((Position*)value)->x += 2;
+    }
+    CHECK(x_of(e) == 4 && health_of(e) == 100);
+}
+
+static void a_prefab_is_found_by_name_until_the_world_is_cleared(void) {
+    const weft_entity plain = spawn(), kind = spawn();
+    OK(weft_set_name(world, plain, "orc"));
+    OK(weft_set_name(world, kind, "orc"));
+    OK(weft_add(world, kind, weft_id_of(WEFT_PREFAB), NULL));
+    CHECK(weft_lookup(world, "/orc", NULL) == plain && weft_find_prefab(world, "orc") == kind);
+    OK(weft_world_clear(world));
+    CHECK(weft_world_size(world) == 0 && weft_find_prefab(world, "orc") == 0);
+}
+
 void test_entities(void) {
+    RUN(ensure_adds_a_value_with_what_it_requires);
+    RUN(a_prefab_is_found_by_name_until_the_world_is_cleared);
     RUN(components_come_and_go);
     RUN(a_stale_handle_leaves_the_newcomer_alone);
     RUN(handles_can_be_chosen_or_confined);

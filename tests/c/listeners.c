@@ -28,6 +28,21 @@ static void listeners_hear_values_and_targets_until_the_teardown(void) {
     CHECK(heard[2].calls == 1 && heard[2].value == 2 && heard[2].dying && releases == 3);
 }
 
+static weft_status add_difference(void* total, const weft_event* event) {
+    *(int32_t*)total += *(const int32_t*)event->value - *(const int32_t*)event->before;
+    return WEFT_OK;
+}
+
+static void a_listener_hears_the_value_that_was_replaced(void) {
+    int32_t total = 0;
+    OK(weft_listen(world, health.first, WEFT_ON_REPLACE, add_difference, &total, NULL, NULL));
+    const weft_entity e = spawn();
+    OK(weft_add(world, e, health, NULL));
+    OK(weft_set(world, e, health, &(int32_t){70}));
+    OK(weft_modified(world, e, health));
+    CHECK(total == -30);
+}
+
 static weft_status disconnect_itself(void* connection, const weft_event* event) {
     weft_connection_destroy(*(weft_connection**)connection);
     CHECK(releases == 0);
@@ -127,6 +142,7 @@ void test_listeners(void) {
     RUN(a_listener_may_disconnect_itself_and_destroy_its_entity);
     RUN(a_failure_reaches_the_caller_after_the_change_completes);
     RUN(a_refused_listener_is_released);
+    RUN(a_listener_hears_the_value_that_was_replaced);
     RUN(a_world_cannot_be_destroyed_from_its_own_callback);
     RUN(a_watch_reports_entries_and_exits);
 }

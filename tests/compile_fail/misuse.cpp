@@ -85,6 +85,97 @@ void values(World& world, Entity e) {
     world.component<Data<1>>().on_add([](Entity, Data<1>&) {});
 }
 
+void tags(World& world, Entity e) {
+    // refused: a tag has no value. Use has<T>()
+    world.get_mut<Tag<10>>(e);
+    // refused: a tag has no value. Use has<T>()
+    (void)world.find<Tag<11>>(e);
+    // refused: a tag has no value. Use has<T>()
+    (void)world.find_mut<Tag<12>>(e);
+    // refused: a tag has no value. Use has<T>()
+    world.read<Tag<13>>(e);
+    // refused: a tag has no value. Use has<T>()
+    world.ensure<Tag<14>>(e);
+    // refused: a tag has no value. Use has<T>()
+    world.get<Data<10>, Tag<15>>(e);
+    // refused: a tag has no value. Use has<T>()
+    world.get_mut<Data<10>, Tag<16>>(e);
+    // refused: a tag has no value. Use has<R>()
+    world.ensure<Tag<17>>(e, e);
+    // refused: a tag has no value. Use has<R>()
+    world.get_mut<Tag<18>>(e, e);
+    // refused: a tag has no value to replace
+    world.component<Tag<19>>().on_replace([](Entity, Tag<19>, Tag<19>) {});
+    // refused: a tag has no value. Use entity()
+    world.query<weft::Target<Tag<20>>>().each([](weft::Target<Tag<20>> target) { (void)*target; });
+    // refused: a tag among the terms is an argument of the callback too
+    world.query<Data<11>, Tag<21>>().each([](Data<11>&) {});
+    // refused: a tag has no values to make a span of
+    world.query<Data<11>, Tag<22>>().spans([](std::span<Data<11>>) {});
+}
+
+void arguments(World& world, Entity e) {
+    // refused: ensure<T>() needs a default constructor
+    world.ensure<Needy>(e);
+    // refused: require<T>() needs a component with a default constructor
+    world.component<Data<20>>().require<Needy>();
+    // refused: emplace<T>() was given arguments that no constructor of T takes
+    world.emplace<Data<21>>(e, 1, 2);
+    // refused: emplace<T>() was given arguments that no constructor of T takes
+    world.emplace_resource<Data<22>>("text");
+    // refused: a pointer, an Entity or an Id cannot be a component
+    world.get<Data<23>*>(e);
+    // refused: a pointer, an Entity or an Id cannot be a component
+    (void)world.query<>().with<Data<24>*>();
+}
+
+void listeners(World& world) {
+    // refused: a listener takes (Entity)
+    world.component<Data<30>>().on_change([](const Data<30>&) {});
+    // refused: a listener takes (Entity)
+    world.component<Data<30>>().on_remove([](Entity, const Data<31>&) {});
+    // refused: a listener takes (Entity)
+    world.component<Data<30>>().on_add([](World&, Entity) {});
+    // refused: an on_replace listener takes (Entity, const T& before, const T& now)
+    world.component<Data<30>>().on_replace([](Entity, const Data<30>&) {});
+    // refused: an on_replace listener takes (Entity, const T& before, const T& now)
+    world.component<Data<30>>().on_replace([](Entity, const Data<30>&, Data<30>&) {});
+    weft::Watch watch = world.query<Data<30>>().watch();
+    // refused: a watch's callback takes (Entity)
+    watch.on_enter([](Entity, const Data<30>&) {});
+    // refused: a watch's callback takes (Entity)
+    watch.drain_exited([] {});
+    // refused: this watch ends with its statement
+    world.query<>().watch().on_enter([](Entity) {});
+    // refused: this watch ends with its statement
+    world.query<>().watch().on_exit([](Entity) {});
+    // refused: an on_restore listener takes nothing
+    weft::on_restore(world, [](World&) {});
+}
+
+void loops(World& world) {
+    // refused: Entity is not a term
+    world.query<Entity, Data<40>>().each([](Entity, Data<40>&) {});
+    // refused: name a query's terms as T or const T
+    world.query<const Data<41>&>().each([](const Data<41>&) {});
+    // refused: children share their parent's value
+    world.query<weft::Parent<Data<42>>>().each([](weft::Parent<Data<42>>) {});
+    // refused: children share their parent's value
+    world.query<weft::Parent<Data<43>>*>().each([](auto) {});
+    // refused: an optional term gives a pointer
+    world.query<Data<44>, const Data<45>*>().each([](Data<44>&, const Data<45>&) {});
+    // refused: a const term gives a const T&
+    world.query<const Data<46>*>().each([](Entity, Data<46>*) {});
+    // refused: each() needs a callback that takes the query's terms in order
+    world.query<Data<47>>().each([](Data<47>&, Entity) {});
+    // refused: a const term gives a std::span<const T>
+    world.query<const Data<48>>().spans([](std::span<Data<48>>) {});
+    // refused: each_raw() needs a callback
+    world.query<>().each_raw([](void**) {});
+    // refused: spans_raw() needs a callback
+    world.query<>().spans_raw([](weft::RawSpan&) {});
+}
+
 void queries(World& world, const World& reader) {
     // refused: a const World gives only const access
     (void)reader.query<Data<2>>();
@@ -94,7 +185,7 @@ void queries(World& world, const World& reader) {
     (void)world.query<weft::Parent<Data<4>>>();
     // refused: each() needs a callback that takes the query's terms in order
     world.query<Data<5>, Data<6>>().each([](Data<6>&, Data<5>&) {});
-    // refused: each() needs a callback that takes the query's terms in order
+    // refused: a const term gives a const T&
     world.query<const Data<7>>().each([](Data<7>&) {});
     // refused: spans() needs a callback that takes a std::span
     world.query<Data<8>>().spans([](Data<8>&) {});

@@ -65,7 +65,7 @@
 
 #include "every_header.hpp"
 
-#if !defined(check) || !defined(index) || !defined(require) || !defined(verify)
+#if !defined(check) || !defined(ensure) || !defined(index) || !defined(require) || !defined(verify)
 #error "Weft must leave the host's macros as it found them."
 #endif
 

@@ -12,6 +12,19 @@ Buffer next_delta(const World& world, weft::Snapshot& base,
     return delta;
 }
 
+TEST(Delta, AddsNothingThatAComponentRequires) {
+    World server = blank();
+    World replica = blank();
+    replica.component<weft::Name>().require<weft::Disabled>();
+    weft::Snapshot base;
+    server.spawn(weft::Name{"born"});
+    const Entity later = server.spawn();
+    ASSERT_TRUE(succeeds(weft::apply_delta(replica, next_delta(server, base))));
+    server.set(later, weft::Name{"later"});
+    ASSERT_TRUE(succeeds(weft::apply_delta(replica, next_delta(server, base))));
+    EXPECT_TRUE(alike(server, replica));
+}
+
 TEST(Delta, KeepsAReplicaEqualThroughRandomChanges) {
     World server = full();
     World replica = blank(true, {.strict = true});

@@ -41,6 +41,19 @@ TEST(Scene, RoundTripsExactly) {
     EXPECT_EQ(loaded.spawn(), original.spawn());
 }
 
+TEST(Scene, GivesAnInstanceItsOwnTagsAndRelations) {
+    const World world = from_scene(R"({"entities": [
+        {"name": "base"},
+        {"name": "kind", "prefab": true, "tags": ["kind/crew"],
+         "pairs": [{"relation": "kind/crew", "target": "base"}],
+         "children": [{"name": "crew", "traits": {"exclusive": true}}]},
+        {"name": "ship", "instance_of": "kind"}]})");
+    const Entity ship = world.lookup("ship");
+    const Entity crew = world.lookup("ship/crew");
+    EXPECT_TRUE(world.has(ship, crew) && world.has(ship, weft::pair(crew, world.lookup("base"))));
+    EXPECT_TRUE(world.info(crew).exclusive && world.ids(ship).size() == 3);
+}
+
 TEST(Scene, ResolvesNamesPrefabsAndDefaults) {
     World world = from_scene(contents_of(test_file("golden/by-hand.json")));
     const auto at = [&](const char* path) {

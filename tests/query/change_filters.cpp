@@ -94,7 +94,69 @@ TEST_P(ChangeFilter, FollowsEntitiesThroughCompaction) {
     EXPECT_EQ(matches(lost), Entities{all[1600]});
 }
 
+TEST_P(ChangeFilter, KeepsWhatHappensToAHiddenEntityUntilItShows) {
+    const Entity folder = world.spawn();
+    const Entities gains{world.spawn(), spawn_child(folder)};
+    const Entities loses{spawn(), spawn()};
+    const std::array filters{added(), changed(), removed(), added().without<Disabled>()};
+    for (const Query<>& filter : filters) matches(filter);
+
+    world.add<Prefab>(loses[1]);
+    world.add<Disabled>(loses[0]);
+    world.add<Disabled>(gains[0]);
+    for (const Entity e : loses) remove(e);
+    if (id.relation() == id_of<ChildOf>(world).entity()) world.add<Disabled>(gains[1]);
+    world.add<Prefab>(folder);
+    for (const Entity e : gains) add(e);
+    for (int frame = 0; frame < 2; ++frame) {
+        for (const Query<>& filter : filters) EXPECT_EQ(matches(filter), Entities{});
+        world.compact();
+    }
+    world.remove_all<Disabled>();
+    world.remove_all<Prefab>();
+    EXPECT_EQ(matches(filters[0]), gains);
+    EXPECT_EQ(matches(filters[1]), gains);
+    EXPECT_EQ(matches(filters[2].without(filtered())), loses);
+    EXPECT_EQ(matches(filters[3]), gains);
+    EXPECT_EQ(matches(filters[0]), Entities{});
+}
+
 using Changes = WorldTest;
+
+TEST_F(Changes, WaitForAnEntityThatIsHiddenDuringThePass) {
+    Entities all(4);
+    world.spawn_n(std::span{all}, Health{});
+    const auto query = world.query<>().changed<Health>();
+    query.each([&](Entity e) {
+        if (e == all[0]) {
+            world.add<Disabled>(all[1]);
+            world.add<Disabled>(all[2]);
+        } else {
+            EXPECT_EQ(e, all[3]);
+            world.remove<Disabled>(all[1]);
+        }
+    });
+    EXPECT_EQ(matches(query), Entities{all[1]});
+    world.remove<Disabled>(all[2]);
+    EXPECT_EQ(matches(query), Entities{all[2]});
+}
+
+TEST_F(Changes, OfAHiddenEntityReachASystemAndSurviveARewind) {
+    const Entity e = world.spawn(Health{}, Disabled{});
+    Schedule schedule{world};
+    int seen = 0;
+    schedule.each(phase::gameplay, "count", [&](const Health&) { ++seen; }).changed<Health>();
+    schedule.step(1);
+    History history{world, 2};
+    history.capture();
+    for (int replay = 1; replay <= 2; ++replay) {
+        history.rewind();
+        world.remove<Disabled>(e);
+        schedule.step(1);
+        schedule.step(1);
+        EXPECT_EQ(seen, replay);
+    }
+}
 
 TEST_F(Changes, ReachASlowReaderAndAFastOneOnceEach) {
     Entities all(1500);

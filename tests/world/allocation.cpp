@@ -124,6 +124,24 @@ TEST_F(Allocation, OfAnAbsurdAmountIsAnError) {
     EXPECT_EQ(world.size(), 1U);
 }
 
+using Rounds = WorldTest;
+
+TEST_F(Rounds, OfRestoringAndCompactingTakeNoMoreMemory) {
+    world.spawn_n(100, Name{"orc"});
+    world.spawn_n(2 * page_size, Owning{}, SparseOwning{}, Split{});
+    Snapshot snapshot;
+    capture(world, snapshot);
+    History history{world, 2};
+    history.capture();
+    std::size_t warm = 0;
+    for (int round = 1; round <= 40; ++round) {
+        round % 2 == 0 ? restore(world, snapshot) : history.rewind();
+        world.compact();
+        if (round == 10) warm = allocator.bytes();
+    }
+    EXPECT_LE(allocator.bytes(), warm);
+}
+
 }  // namespace
 }  // namespace weft::test
 

@@ -28,6 +28,12 @@ bool is_birth_part(const Change& change) {
     return !change.id.is_pair() && is_component_id(change.id.entity());
 }
 
+Key mirrored_key(Id id) {
+    Key key = key_of(id);
+    key.mirrored = true;
+    return key;
+}
+
 class Applier {
 public:
     Applier(World& world, Parser& parser)
@@ -95,13 +101,13 @@ private:
         parts_.clear();
         for (const Change* change : changes) {
             fillers_.emplace_back(change->home, DecodeChange{&parser_, change});
-            parts_.push_back({key_of(change->id), fillers_.back().source()});
+            parts_.push_back({mirrored_key(change->id), fillers_.back().source()});
         }
         spawn(state_, parts_, {.handle = &entity});
     }
 
     void set(const Change& change) {
-        const Key key = key_of(change.id);
+        const Key key = mirrored_key(change.id);
         if (!is_usable(change.entity) || !is_usable(key.first) ||
             (key.pair && !is_usable(key.target)))
             return;

@@ -42,12 +42,12 @@ public:
         // Tags take next to no memory, but copying them takes time.
         reading_.charge(holdings_.size(), 16);
         for (const HeldId holding : holdings_) {
-            Column& column = *holding.column;
+            Column& column = redirected(*holding.column);
             if (holding.edge != none) {
                 if (&column != registry.child_of) copy_link(column, holding.edge, slot);
             } else if (&column != registry.prefab && !(root && &column == registry.name) &&
                        !column.has(slot)) {
-                with_value(column, original, [&](const void* value) {
+                with_value(*holding.column, original, [&](const void* value) {
                     with_source(&column, value,
                                 [&](const Source& source) { builder_.add(column, slot, source); });
                 });
@@ -59,6 +59,15 @@ private:
     [[nodiscard]] Slot redirected(Slot slot) const {
         const auto found = copy_of_.find(slot);
         return found != copy_of_.end() ? found->second : slot;
+    }
+
+    /// An entity of the prefab that serves as a tag or a relation gives way to its copy.
+    [[nodiscard]] Column& redirected(Column& id) const {
+        if (id.role != Role::entity) return id;
+        const Entity copy = state_.handle(redirected(state_.entities.find(id.id)));
+        if (state_.registry.find(copy) == nullptr)
+            state_.registry.set_traits(state_.registry.open(copy), id.traits);
+        return state_.registry.open(copy);
     }
 
     void copy_link(Column& relation, EdgeId edge, Slot slot) {

@@ -73,6 +73,39 @@ void emplace_value(Driver& d) {
                }});
 }
 
+void ensure_value(Driver& d) {
+    const Entity entity = d.pick_entity();
+    const Id id = d.world.component<test::Owning>().id();
+    // A listener could take the value away between the two halves of the call.
+    if (!d.ears.empty() || !d.lookouts.empty()) return;
+    const int value = d.pick_value();
+    d.perform({spell(d, "ensure", entity, id),
+               {entity},
+               id,
+               [&] {
+                   if (!d.reference.has(entity, id)) d.reference.add(entity, id);
+                   return d.reference.write(entity, id, value, Change::written);
+               },
+               [&] {
+                   d.world.ensure<test::Owning>(entity) = test::make<test::Owning>(value);
+                   return true;
+               }});
+}
+
+// Among all ids, these two would seldom come and go between a change and a filter's next pass.
+void hide_or_show(Driver& d) {
+    const Id id = d.choices.one_in(4) ? d.reference.prefab : d.reference.disabled;
+    Entity entity = d.pick_entity();
+    const auto& hidden = d.reference.uses[id.entity()];
+    if (!hidden.empty() && d.choices.one_in(2)) entity = hidden.begin()->first;
+    const bool shows = d.reference.has(entity, id);
+    d.perform({spell(d, shows ? "remove" : "add", entity, id),
+               {entity},
+               id,
+               [&] { return shows ? d.reference.remove(entity, id) : d.reference.add(entity, id); },
+               [&] { return shows ? d.world.remove(entity, id) : d.world.add(entity, id); }});
+}
+
 // Single links would seldom build a hierarchy deep enough to put parents after their children.
 void grow_tree(Driver& d) {
     Entity child = d.pick_entity();
@@ -240,9 +273,9 @@ void change_traits(Driver& d) {
 
 void starve(Driver& d) {
     const std::array operations{
-        spawn_one,    spawn_many,    spawn_chosen,    instantiate, destroy_one,  destroy_one,
-        compact,      add_id,        set_value,       remove_id,   change_batch, change_traits,
-        change_batch, emplace_value, change_resource, reserve,     merge_matches};
+        spawn_one,    spawn_many,    spawn_chosen,    instantiate, destroy_one,   destroy_one,
+        compact,      add_id,        set_value,       remove_id,   change_batch,  change_traits,
+        change_batch, emplace_value, change_resource, reserve,     merge_matches, ensure_value};
     const Operation operation = d.choices.among(operations);
     d.ration = d.choices.one_in(2) ? 0 : d.choices.below(5);
     operation(d);

@@ -198,7 +198,8 @@ void Driver::settle_ears() {
         };
         for (const Change& change : std::exchange(ear->heard, {})) tally(change, 1);
         for (const Change& change : reference.journal) {
-            if (change.kind <= Change::removed && head(change.id) == ear->component)
+            if (change.kind <= (ear->hears_replacements ? Change::replaced : Change::removed) &&
+                head(change.id) == ear->component)
                 tally(change, -1);
         }
         for (const auto& [change, count] : surplus) {

@@ -67,6 +67,19 @@ Driver::Driver(std::uint64_t bits) : options(options_from(bits, allocator)), wor
     reference.traits[declare<DockedAt>("DockedAt", untyped(), true)].dies_with_target = true;
     world.component<DockedAt>().on_target_destroyed(Cleanup::destroy);
 
+    // A chain through every layout, which ends in a cycle.
+    if (bits / 1024 % 4 == 3) {
+        const auto require = [&](std::size_t component, std::size_t required) {
+            world.component(components_[component].id).require(components_[required].id);
+            reference.requirements.emplace(components_[component].id, components_[required].id);
+        };
+        require(0, 2);
+        require(0, 5);
+        require(2, 1);
+        require(1, 3);
+        require(3, 1);
+    }
+
     // With many cascading relations, a dying entity's dependants are searched for in another way.
     for (int i = 0; i < (bits >> 61U == 7 ? 9 : 0); ++i) {
         world.component(world.define({.name = "Unused" + std::to_string(i)}))

@@ -55,11 +55,12 @@ struct Call {
 /// What a listener or a watch's callback does besides keeping its record.
 enum class Temper { passive, meddling, throwing };
 
-/// The three listeners of a component, and what they have heard.
+/// The listeners of a component, and what they have heard.
 struct Ear {
     Entity component;
     Temper temper = Temper::passive;
     bool connected = true;
+    bool hears_replacements = false;
     std::vector<ScopedConnection> connections;
     std::vector<Change> heard;
     /// Additions less removals, starting from 1 for the holders at the time of connection.

@@ -24,7 +24,8 @@ Call spawning(Driver& d, const std::string& verb, const std::vector<Id>& ids, in
     }
     call.birth = [&d, ids, value](Entity entity) {
         d.reference.spawn(entity);
-        for (const Id id : ids) d.reference.set(entity, id, value);
+        for (const Id id : ids) d.reference.set_alone(entity, id, value);
+        for (const Id id : ids) d.reference.bring_required(entity, id);
     };
     return call;
 }
@@ -38,6 +39,14 @@ void welcome(Driver& d, Entity entity, std::size_t before) {
     d.check(entity.index() >= d.id_range.first && entity.index() < d.id_range.second &&
                 entity.generation() <= d.options.max_generation,
             "a handle is out of range", entity);
+}
+
+/// Traits come along with a copy, and the reference could not learn them from a call that a
+/// listener ends.
+bool has_traits(const Reference& reference, Entity entity) {
+    const auto found = reference.traits.find(entity);
+    return found != reference.traits.end() &&
+           (found->second.exclusive || found->second.dies_with_target || found->second.holders_die);
 }
 
 /// Enters the copies of a tree in the reference, taking their handles from the world.
@@ -58,6 +67,9 @@ void copy_tree(Driver& d, Entity prefab, Entity instance, int override) {
         if (count != children.size()) return;
         originals.insert(originals.end(), children.begin(), children.end());
     }
+    const auto redirected = [&](Entity half) {
+        return copies.count(half) != 0 ? copies.at(half) : half;
+    };
     for (const Entity original : originals) reference.spawn(copies.at(original));
     for (const Entity original : originals) {
         for (const auto& [id, held] : Reference::Record{reference.entities.at(original)}) {
@@ -65,10 +77,10 @@ void copy_tree(Driver& d, Entity prefab, Entity instance, int override) {
                 (original == prefab && id.relation() == reference.child_of))
                 continue;
             if (original == prefab && override != 0 && id == owning) continue;
-            const auto inside = copies.find(id.target());
-            reference.set(copies.at(original),
-                          inside == copies.end() ? id : pair(id.relation(), inside->second),
-                          held.value);
+            const Entity first = redirected(head(id));
+            reference.set_alone(copies.at(original),
+                                id.is_pair() ? pair(first, redirected(id.target())) : Id{first},
+                                held.value);
         }
     }
     if (override != 0) reference.set(instance, owning, override);
@@ -85,7 +97,7 @@ void copy_merged(Driver& d, const HandleMap& copies) {
         for (const auto& [id, held] : reference.entities.at(entry.original)) {
             const Entity first = redirected(head(id));
             const Id copy = id.is_pair() ? pair(first, redirected(id.target())) : Id{first};
-            if (reference.usable(copy)) reference.set(entry.copy, copy, held.value);
+            if (reference.usable(copy)) reference.set_alone(entry.copy, copy, held.value);
         }
     }
     d.adopt_link_order();
@@ -180,6 +192,11 @@ void spawn_chosen(Driver& d) {
 void instantiate(Driver& d) {
     const Entity prefab = d.pick_entity();
     if (d.reference.entities.size() > d.capacity) return;
+    if (has_traits(d.reference, prefab)) return;
+    for (const Entity below : d.world.descendants(prefab)) {
+        if (has_traits(d.reference, below) || !d.reference.alive(below)) return;
+    }
+    if (d.world.alive(prefab) != d.reference.alive(prefab)) return;
     if (!d.exact()) d.loosen(true);
     const bool overriding = d.choices.one_in(2);
     const int value = d.pick_value();
@@ -213,10 +230,8 @@ void merge_matches(Driver& d) {
     const Filter filter = d.pick_filter();
     const std::set<Entity> originals = d.reference.matches(filter);
     if (d.reference.entities.size() > d.capacity) return;
-    // Traits come along, and the reference could not learn them from a merge that a listener ends.
     for (const Entity original : originals) {
-        const Reference::Traits& traits = d.reference.traits.at(original);
-        if (traits.exclusive || traits.dies_with_target || traits.holders_die) return;
+        if (has_traits(d.reference, original)) return;
     }
     const Query<> query = d.query(filter);
     d.perform({"merge " + d.name(filter),
@@ -246,6 +261,32 @@ void destroy_one(Driver& d) {
                    return destroyed;
                },
                Call::destruction});
+}
+
+void clear_world(Driver& d) {
+    if (!d.choices.one_in(4)) return;
+    Entities all;
+    for (const auto& record : d.reference.entities) all.push_back(record.first);
+    d.perform({"clear",
+               all,
+               {},
+               [&] {
+                   for (const Entity entity : all) {
+                       if (d.reference.alive(entity)) d.reference.destroy(entity);
+                   }
+                   // A relation may die before the target that would have taken its sources along.
+                   d.reference.undecided = true;
+                   return Outcome::yes;
+               },
+               [&] {
+                   d.world.clear();
+                   for (const Entity entity : all)
+                       d.check(!d.world.alive(entity), "survived clear()", entity);
+                   return true;
+               },
+               Call::batch,
+               nullptr,
+               true});
 }
 
 void move_id_range(Driver& d) {

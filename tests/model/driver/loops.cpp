@@ -183,8 +183,15 @@ void loop_over_targets(Driver& d) {
     d.log("each target of Owes");
     Referee referee{d, [&](Entity entity) { return d.reference.matches(entity, filter); },
                     d.reference.matches(filter)};
-    d.world.query<Target<const Owes>, const Frozen*, const Pair<Likes, Owning>*>().each(
-        [&](Entity entity, Target<const Owes> debt, const Frozen* frozen, const Owning* liked) {
+    d.world
+        .query<Target<const Owes>, const Frozen*, const Pair<Likes, Owning>*, Parent<const Paged>*,
+               Target<const Aims>*>()
+        .each([&](Entity entity, Target<const Owes> debt, const Frozen* frozen, const Owning* liked,
+                  Parent<const Paged>* up, Target<const Aims>* aim) {
+            d.check(
+                (up != nullptr ? &**up : nullptr) == d.world.find<Paged>(d.world.parent(entity)) &&
+                    (aim != nullptr ? aim->entity() : Entity{}) == d.world.target<Aims>(entity),
+                "an optional term is wrong", entity);
             d.check(debt.entity() == d.world.target<Owes>(entity) &&
                         &*debt == d.world.find<Owes>(entity, debt.entity()) &&
                         (frozen != nullptr) == d.world.has<Frozen>(entity) &&
@@ -294,14 +301,28 @@ void read_changes(Driver& d) {
             "count() is wrong");
 
     const bool meddling = d.choices.one_in(3);
+    // What has happened to a hidden entity waits until it shows.
+    Reader waiting = taken;
+    const auto is_shown = [&](Entity entity) { return d.reference.matches(entity, {}); };
+    if (!meddling) {
+        std::erase_if(waiting.certain, is_shown);
+        std::erase_if(waiting.possible, is_shown);
+    }
     Referee referee{d, may_match, owed, qualifies};
-    query.each([&](Entity entity) { referee.visit(entity, meddling); });
+    query.each([&](Entity entity) {
+        waiting.certain.erase(entity);
+        waiting.possible.erase(entity);
+        referee.visit(entity, meddling);
+    });
     referee.finish();
 
-    // Whether the body's calls count as the pass's own writes is open.
+    // Whether the body's calls count as the pass's own writes is open, and so is who was hidden
+    // when.
     Reader& since = d.reference.readers.at(key);
     since.possible.merge(since.certain);
     since.certain.clear();
+    since.possible.merge(waiting.possible);
+    (meddling ? since.possible : since.certain).merge(waiting.certain);
 }
 
 }  // namespace weft::model

@@ -25,6 +25,7 @@ void spawn_chosen(Driver& driver);
 void instantiate(Driver& driver);
 void merge_matches(Driver& driver);
 void destroy_one(Driver& driver);
+void clear_world(Driver& driver);
 void move_id_range(Driver& driver);
 void compact(Driver& driver);
 
@@ -32,6 +33,8 @@ void compact(Driver& driver);
 void add_id(Driver& driver);
 void set_value(Driver& driver);
 void emplace_value(Driver& driver);
+void ensure_value(Driver& driver);
+void hide_or_show(Driver& driver);
 void grow_tree(Driver& driver);
 void write_value(Driver& driver);
 void remove_id(Driver& driver);
@@ -78,6 +81,7 @@ void step_exclusive_system(Driver& driver);
 // snapshots.cpp
 void take_snapshot(Driver& driver);
 void restore_snapshot(Driver& driver);
+void restore_repeatedly(Driver& driver);
 void record_frame(Driver& driver);
 void rewind_frames(Driver& driver);
 

@@ -31,6 +31,18 @@ void hear(Driver& d, Ear& ear, Change::Kind kind, test::Heard heard) {
     test::number_in(heard.value);
 }
 
+void hear_replacement(Driver& d, Ear& ear, test::Heard now, const void* before) {
+    const Id id = now.target ? pair(ear.component, now.target) : Id{ear.component};
+    if (ear.temper != Temper::passive)
+        d.log("on_replace " + to_string(now.entity) + " " + d.name(id));
+    const int old_number = test::number_in(before);
+    const int new_number = test::number_in(now.value);
+    ear.heard.push_back({Change::replaced, now.entity, id, old_number});
+    d.react(ear.temper, now.entity);
+    d.check(test::number_in(before) == old_number && test::number_in(now.value) == new_number,
+            "the values changed under an on_replace listener", now.entity, id);
+}
+
 void see(Driver& d, Lookout& lookout, bool entering, Entity entity) {
     if (!d.in_call()) return;
     if (lookout.temper != Temper::passive)
@@ -77,6 +89,12 @@ void connect_ear(Driver& d) {
         ear->connections.emplace_back(
             access.listen(d.world, id, static_cast<test::Signal>(kind), listener));
     }
+    ear->hears_replacements = d.choices.one_in(2);
+    if (!ear->hears_replacements) return;
+    ear->connections.emplace_back(d.world.component(head(id)).on_replace(
+        [&d, ear](Entity entity, Entity target, const void* before, const void* now) {
+            hear_replacement(d, *ear, {entity, target, now}, before);
+        }));
 }
 
 void disconnect_ear(Driver& d) {

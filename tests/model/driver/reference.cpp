@@ -115,9 +115,25 @@ Outcome Reference::add(Entity entity, Id id) {
 }
 
 Outcome Reference::set(Entity entity, Id id, int value) {
+    const bool had = has(entity, id);
+    const Outcome outcome = set_alone(entity, id, value);
+    if (!had && outcome == Outcome::yes) bring_required(entity, id);
+    return outcome;
+}
+
+void Reference::bring_required(Entity entity, Id id) {
+    for (const auto& [component, required] : requirements) {
+        if (component == id && !has(entity, required)) set(entity, required, 0);
+    }
+}
+
+Outcome Reference::set_alone(Entity entity, Id id, int value) {
     if (entities.count(entity) == 0 || !usable(id)) return Outcome::error;
-    if (has(entity, id))
-        return has_value(id) ? write(entity, id, value, Change::overwritten) : Outcome::yes;
+    if (has(entity, id)) {
+        if (!has_value(id)) return Outcome::yes;
+        note({Change::replaced, entity, id, this->value(entity, id)});
+        return write(entity, id, value, Change::overwritten);
+    }
     if (id.relation() == child_of) {
         for (Entity above = id.target(); above; above = parent(above)) {
             if (above == entity) return Outcome::error;

@@ -25,8 +25,9 @@ struct Filter {
 
 /// One line of the reference's journal.
 struct Change {
-    /// `written` is a mutable access, which change filters see and listeners do not.
-    enum Kind { added, overwritten, removed, written, born, died };
+    /// `replaced` has the value from before a set(). `written` is a mutable access, which change
+    /// filters see and listeners do not.
+    enum Kind { added, overwritten, removed, replaced, written, born, died };
     Kind kind;
     Entity entity;
     Id id;
@@ -86,6 +87,10 @@ public:
     void spawn(Entity entity);
     Outcome add(Entity entity, Id id);
     Outcome set(Entity entity, Id id, int value);
+    /// As set(), without what the id requires.
+    Outcome set_alone(Entity entity, Id id, int value);
+    /// Adds what the id requires and the entity lacks.
+    void bring_required(Entity entity, Id id);
     /// Changes a value that must be present; `kind` is `written` or `overwritten`.
     Outcome write(Entity entity, Id id, int value, Change::Kind kind);
     Outcome remove(Entity entity, Id id);
@@ -99,6 +104,8 @@ public:
 
     bool strict = false;
     Entity child_of, disabled, prefab;
+    /// From a component to one that it requires.
+    std::multimap<Id, Id> requirements;
     /// The number in the world's one resource; 0 if it has none.
     int resource = 0;
     /// The ordinary entities.

@@ -1,5 +1,7 @@
 // Operations that take the world back in time, with a snapshot or a history ring.
 
+#include <algorithm>
+
 #include "driver.hpp"
 #include "operations.hpp"
 #include "support/components.hpp"
@@ -76,6 +78,31 @@ void restore_snapshot(Driver& d) {
     if (!d.captured) return;
     if (d.choices.one_in(4)) d.ration = d.choices.below(4);
     go_back(d, "restore", *d.captured, [&] { restore(d.world, d.snapshot); });
+}
+
+// The world is the same after each round, so its memory must settle.
+void restore_repeatedly(Driver& d) {
+    const bool rewinds = !d.frames.empty() && (!d.captured || d.choices.one_in(2));
+    if (!rewinds && !d.captured) return;
+    const bool compacts = !d.choices.one_in(4);
+    const auto once = [&] { rewinds ? d.history->rewind() : restore(d.world, d.snapshot); };
+    const auto bytes_after_rounds = [&] {
+        std::size_t most = 0;
+        for (int round = 0; round < 4; ++round) {
+            once();
+            if (compacts) d.world.compact();
+            most = std::max(most, d.allocator.bytes());
+        }
+        return most;
+    };
+    go_back(d,
+            std::string{rewinds ? "rewind" : "restore"} + (compacts ? " and compact" : "") +
+                " repeatedly",
+            rewinds ? d.frames.back() : *d.captured, [&] {
+                const std::size_t warm = bytes_after_rounds();
+                d.check(bytes_after_rounds() <= warm, "memory grows from one restore to the next");
+                once();
+            });
 }
 
 void record_frame(Driver& d) {

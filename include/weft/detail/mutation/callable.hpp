@@ -31,7 +31,8 @@ void call_listener(void* object, Entity entity, Entity target, const void* value
         } else {
             static_assert(never<F>,
                           "weft: a listener takes (Entity), then if it wants them the pair's "
-                          "target as an Entity and the value as a const T&.");
+                          "target as an Entity and the value as a const T&. To change the value, "
+                          "call set() or get_mut().");
         }
     };
     if constexpr (std::is_void_v<Value>) {
@@ -67,9 +68,42 @@ template <class Value, class Function> constexpr bool takes_value() {
     }
 }
 
+/// The value that an on_replace listener is called with.
+struct Replacement {
+    const void* before;
+    /// Read at each call, as an earlier listener may move the value; null if it is gone.
+    void* const* now;
+};
+
+template <class Value, class Function>
+void call_on_replace(void* object, Entity entity, Entity target, const void* value) {
+    Function& function = *static_cast<Function*>(object);
+    const auto& values = *static_cast<const Replacement*>(value);
+    const auto call = [&]<class V>(const V& before, const V& now) {
+        if constexpr (std::is_invocable_v<Function&, Entity, Entity, const V&, const V&>) {
+            function(entity, target, before, now);
+        } else if constexpr (std::is_invocable_v<Function&, Entity, const V&, const V&>) {
+            function(entity, before, now);
+        } else {
+            static_assert(never<V>,
+                          "weft: an on_replace listener takes (Entity, const T& before, const T& "
+                          "now), with the pair's target after the Entity if it wants that.");
+        }
+    };
+    if (*values.now == nullptr) return;
+    const auto* before = static_cast<const Value*>(values.before);
+    const auto* now = static_cast<const Value*>(*values.now);
+    if constexpr (std::is_void_v<Value>) {
+        call(before, now);
+    } else {
+        call(*before, *now);
+    }
+}
+
 /// `function` must outlive the result, and is moved from when that is connected.
-template <class Value, class Function> Callable callable_of(Function& function) {
-    return {call_listener<Value, Function>,
+template <class Function>
+Callable callable_with(decltype(Callable::call) call, Function& function, bool with_value) {
+    return {call,
             [](void* to, void* from) {
                 ::new (to) Function(static_cast<Function&&>(*static_cast<Function*>(from)));
             },
@@ -77,7 +111,10 @@ template <class Value, class Function> Callable callable_of(Function& function) 
             sizeof(Function),
             alignof(Function),
             &function,
-            takes_value<Value, Function>()};
+            with_value};
+}
+template <class Value, class Function> Callable callable_of(Function& function) {
+    return callable_with(call_listener<Value, Function>, function, takes_value<Value, Function>());
 }
 
 Connection listen(Storage& storage, Entity id, Event event, const Callable& callable);

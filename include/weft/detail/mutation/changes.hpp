@@ -75,6 +75,7 @@ void remove_all(const QuerySpec& spec, const Key& key);
 /// From every holder, hidden ones too.
 void remove_everywhere(Storage& storage, const Key& key);
 void destroy_all(const QuerySpec& spec);
+void clear_world(Storage& storage);
 
 std::size_t compact(Storage& storage, std::size_t budget);
 void reserve(Storage& storage, std::span<const Key> keys, std::size_t count, const TypeKey* recipe);
@@ -93,6 +94,9 @@ Entity define_component(Storage& storage, const ComponentSpec& spec);
 void apply_module(Storage& storage, std::string_view name, void (*declare)(void*), void* context);
 Traits traits_of(const Storage& storage, Entity id);
 void set_traits(Storage& storage, const char* operation, Entity id, Traits traits);
+
+/// Makes the component `id` bring a default `required` with it.
+void add_requirement(Storage& storage, Entity id, Entity required);
 
 void validate(const Storage& storage);
 

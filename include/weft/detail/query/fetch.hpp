@@ -13,11 +13,18 @@ namespace weft::detail {
 
 template <class T>
 using Qualified = std::conditional_t<std::is_const_v<T>, const ValueOf<T>, ValueOf<T>>;
-template <class T> inline constexpr bool is_split = !is_pair<T> && in_lanes<std::remove_cv_t<T>>;
+template <class T>
+inline constexpr bool is_split =
+    !is_pair<T> && !weft::is_relation<std::remove_cv_t<T>> && in_lanes<std::remove_cv_t<T>>;
 template <class T>
 inline constexpr bool is_paged = is_dense<std::remove_cv_t<T>> && !is_tag<T> && !is_split<T>;
 template <class T>
 inline constexpr Access access_of = std::is_const_v<T> || is_tag<T> ? Access::read : Access::write;
+
+/// What a term gives once a static_assert has refused it, so that no second one follows.
+struct Refused {};
+template <class Argument>
+inline constexpr bool is_refused = std::is_same_v<std::remove_cvref_t<Argument>, Refused>;
 
 /// Stands in for the value of a tag. It has no state to share.
 template <class T> inline T tag_object{};
@@ -50,8 +57,10 @@ WEFT_INLINE Block* required_block(const Cursor& cursor, const Term& term) {
 }
 
 template <class T> auto span_of(const RunCursor& run, const Term& term) {
-    static_assert(!is_tag<T>, "weft: a tag has no values to make a span of. Use with<T>().");
-    if constexpr (is_split<T>) {
+    if constexpr (is_tag<T>) {
+        static_assert(never<T>, "weft: a tag has no values to make a span of. Use with<T>().");
+        return Refused{};
+    } else if constexpr (is_split<T>) {
         void* lanes[field_count<std::remove_cv_t<T>>];
         std::size_t field = 0;
         for (void*& lane : lanes) lane = run.values(term, field++);
@@ -110,8 +119,10 @@ template <class T> struct Fetch {
 };
 
 template <class T> struct Fetch<T&> : Fetch<T> {
-    static_assert(never<T>, "weft: name a query's terms as T or const T, without the &.");
     using Fetch<T>::Fetch;
+    static void add_to(QuerySpec& /*spec*/) {
+        static_assert(never<T>, "weft: name a query's terms as T or const T, without the &.");
+    }
 };
 
 /// `T*` and `const T*`.
@@ -146,15 +157,16 @@ template <class T> struct Fetch<T*> {
 };
 
 template <class T> struct Fetch<Parent<T>> {
-    static_assert(std::is_const_v<T>,
-                  "weft: children share their parent's value, so spell the term Parent<const T>.");
-    static_assert(!is_split<T>,
-                  "weft: the fields layout holds no whole objects for Parent to refer to.");
     using Argument = Parent<T>;
     static constexpr bool is_array = false;
     static constexpr Access access = Access::read;
-    static void add_to(QuerySpec& spec) {
-        spec.add(key_for<T>, Op::require, Test::parent_holds, access);
+    static void add_to(QuerySpec& spec, Op op = Op::require) {
+        static_assert(
+            std::is_const_v<T>,
+            "weft: children share their parent's value, so spell the term Parent<const T>.");
+        static_assert(!is_split<T>,
+                      "weft: the fields layout holds no whole objects for Parent to refer to.");
+        spec.add(key_for<T>, op, Test::parent_holds, access);
     }
 
     Fetch() = default;
@@ -183,9 +195,9 @@ template <class T> struct Fetch<Parent<T>> {
     [[nodiscard]] WEFT_ALWAYS_INLINE Argument get(std::size_t i) const {
         return {finder.storage->handle(links[i].target), value};
     }
-    static int span(const RunCursor& /*run*/, const Term& /*term*/) {
+    static Refused span(const RunCursor& /*run*/, const Term& /*term*/) {
         static_assert(never<T>, "weft: parents' values do not lie side by side. Use each().");
-        return 0;
+        return {};
     }
 
     Finder<T> finder;
@@ -213,15 +225,115 @@ template <class Relation> struct Fetch<Target<Relation>> {
         return {finder.storage->handle(links[i].target),
                 is_tag<Relation> ? nullptr : finder.find(finder.first + static_cast<Slot>(i))};
     }
-    static int span(const RunCursor& /*run*/, const Term& /*term*/) {
+    static Refused span(const RunCursor& /*run*/, const Term& /*term*/) {
         static_assert(never<Relation>, "weft: targets do not lie side by side. Use each().");
-        return 0;
+        return {};
     }
 
     Finder<Relation> finder;
     const Outgoing* links = nullptr;
 };
 
+/// A relation's first pairs in the cursor's page, where not every match has one.
+struct FirstPairs {
+    FirstPairs() = default;
+    WEFT_INLINE FirstPairs(const Cursor& cursor, const Column* relation)
+        : block(relation != nullptr && relation->outgoing != nullptr
+                    ? relation->outgoing->block(cursor.page_number)
+                    : nullptr) {}
+    /// The slot at the far end, or `none`.
+    [[nodiscard]] WEFT_INLINE Slot target(std::size_t i) const {
+        return block != nullptr && test_bit(block->words, i) ? values_of<Outgoing>(block)[i].target
+                                                             : none;
+    }
+    Block* block = nullptr;
+};
+
+template <class T> struct Fetch<Parent<T>*> {
+    using Argument = Parent<T>*;
+    static constexpr bool is_array = false;
+    static constexpr Access access = Access::read;
+    static void add_to(QuerySpec& spec) { Fetch<Parent<T>>::add_to(spec, Op::optional); }
+
+    Fetch() = default;
+    WEFT_INLINE Fetch(const Cursor& cursor, const Term& term)
+        : finder(cursor, term),
+          links(cursor, cursor.pass.storage.registry.child_of),
+          column(column_of(cursor.pass.storage, term)) {}
+    WEFT_ALWAYS_INLINE static constexpr bool admit(std::size_t /*i*/) { return true; }
+    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+        const Slot parent = links.target(i);
+        Qualified<T>* value = parent != none && column != nullptr ? find(parent) : nullptr;
+        if (value == nullptr) return nullptr;
+        found = {finder.storage->handle(parent), value};
+        return &found;
+    }
+    [[nodiscard]] WEFT_INLINE Qualified<T>* find(Slot parent) const {
+        if constexpr (is_paged<T>) {
+            Block* block = column->block(page_of(parent));
+            if (block == nullptr || !block->has(offset_of(parent))) return nullptr;
+            return values_of<T>(block) + offset_of(parent);
+        } else {
+            return finder.find(parent);
+        }
+    }
+    static Refused span(const RunCursor& run, const Term& term) {
+        return Fetch<Parent<T>>::span(run, term);
+    }
+
+    Finder<T> finder;
+    FirstPairs links;
+    const Column* column = nullptr;
+    mutable Parent<T> found{Entity{}, nullptr};
+};
+
+template <class Relation> struct Fetch<Target<Relation>*> {
+    using Argument = Target<Relation>*;
+    static constexpr bool is_array = false;
+    static constexpr Access access = access_of<Relation>;
+    static void add_to(QuerySpec& spec) {
+        spec.add(key_to<Relation>(any), Op::optional, Test::holds, access);
+    }
+
+    Fetch() = default;
+    WEFT_INLINE Fetch(const Cursor& cursor, const Term& term)
+        : finder(cursor, term), links(cursor, column_of(cursor.pass.storage, term)) {}
+    WEFT_ALWAYS_INLINE static constexpr bool admit(std::size_t /*i*/) { return true; }
+    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+        const Slot target = links.target(i);
+        if (target == none) return nullptr;
+        found = {finder.storage->handle(target),
+                 is_tag<Relation> ? nullptr : finder.find(finder.first + static_cast<Slot>(i))};
+        return &found;
+    }
+    static Refused span(const RunCursor& run, const Term& term) {
+        return Fetch<Target<Relation>>::span(run, term);
+    }
+
+    Finder<Relation> finder;
+    FirstPairs links;
+    mutable Target<Relation> found{Entity{}, nullptr};
+};
+
+/// Not a term, though some libraries spell it so.
+template <class Handle>
+    requires std::is_same_v<std::remove_const_t<Handle>, Entity>
+struct Fetch<Handle> : Fetch<Refused> {
+    using Fetch<Refused>::Fetch;
+    static void add_to(QuerySpec& /*spec*/) {
+        static_assert(
+            never<Handle>,
+            "weft: Entity is not a term. Leave it out of query<...>(), and take it as the "
+            "callback's first parameter.");
+    }
+};
+
+template <class T> struct Fetch<const Parent<T>*> : Fetch<Parent<T>*> {
+    using Fetch<Parent<T>*>::Fetch;
+};
+template <class Relation> struct Fetch<const Target<Relation>*> : Fetch<Target<Relation>*> {
+    using Fetch<Target<Relation>*>::Fetch;
+};
 template <class T> struct Fetch<const Parent<T>> : Fetch<Parent<T>> {
     using Fetch<Parent<T>>::Fetch;
 };

@@ -47,8 +47,10 @@ WorldStats world_stats(const Storage& storage);
 void list_descendants(const Storage& storage, Entity entity, Vector<Entity>& out);
 void list_ancestors(const Storage& storage, Entity entity, Vector<Entity>& out);
 std::string path_of(const Storage& storage, Entity entity);
+enum class Among : std::uint8_t { all, prefabs };
 /// Searches below `root`, or from the entities without a parent if it is null.
-Entity look_up(const Storage& storage, std::string_view path, const Entity* root);
+Entity look_up(const Storage& storage, std::string_view path, const Entity* root,
+               Among among = Among::all);
 
 bool query_contains(const QuerySpec& spec, Entity entity);
 std::size_t query_count(const QuerySpec& spec);

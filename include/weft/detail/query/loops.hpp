@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <weft/detail/query/fetch.hpp>
+#include <weft/detail/query/refusals.hpp>
 
 namespace weft::detail {
 
@@ -17,10 +18,8 @@ WEFT_ALWAYS_INLINE void visit_one(Callback& callback, [[maybe_unused]] const Ent
         callback(fetches.get(i)...);
     } else if constexpr (std::is_invocable_v<Callback&, Entity, typename Fetches::Argument...>) {
         callback(Entity{handles[i]}, fetches.get(i)...);
-    } else {
-        static_assert(never<Callback>,
-                      "weft: each() needs a callback that takes the query's terms in order, as "
-                      "(T&, const U&, V*), after an Entity if it wants one.");
+    } else if constexpr (!(is_refused<typename Fetches::Argument> || ...)) {
+        refuse_each<Callback, typename Fetches::Argument...>();
     }
 }
 
@@ -169,11 +168,8 @@ private:
             callback(spans...);
         } else if constexpr (std::is_invocable_v<Callback&, std::span<const Entity>, Spans&...>) {
             callback(entities, spans...);
-        } else {
-            static_assert(
-                never<Callback>,
-                "weft: spans() needs a callback that takes a std::span (or FieldSpans) for each "
-                "term in order, after a std::span<const Entity> if it wants one.");
+        } else if constexpr (!(is_refused<Spans> || ...)) {
+            refuse_spans<Callback, Spans...>();
         }
     }
 };

@@ -32,6 +32,8 @@ struct TypeInfo {
     Layout layout = Layout::paged;
     /// Bytes can be copied, and there is nothing to destroy.
     bool trivial = true;
+    /// weft::is_relation.
+    bool only_pairs = false;
     const Shape* shape = nullptr;
     /// Differs between shared libraries. For a run-time component, its RuntimeShape.
     const void* origin = nullptr;
@@ -138,6 +140,7 @@ template <class T> constexpr TypeInfo make_type_info() {
         info.name = name_in_signature(signature<T>());
         info.shape = shape_of<T>();
         info.origin = &binary_token;
+        info.only_pairs = weft::is_relation<T>;
         if constexpr (!std::is_empty_v<T>) {
             using Operations = TypeOperations<T>;
             info.size = sizeof(T);

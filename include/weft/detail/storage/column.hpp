@@ -22,8 +22,8 @@ struct WatchState;
 /// The reasons why a change to a column is more than a bit and some bytes.
 struct Hook {
     enum : std::uint32_t {
-        on_add = 1,
-        on_change = 2,
+        on_add = 1,     ///< Also set if it requires other components.
+        on_change = 2,  ///< Also set for on_replace listeners.
         on_remove = 4,
         watched = 8,
         filtered = 16,  ///< It has change readers.
@@ -35,7 +35,7 @@ struct Hook {
     };
 };
 
-enum class Event : std::uint8_t { add, change, remove };
+enum class Event : std::uint8_t { add, change, remove, replace };
 
 /// Listeners in the order connected.
 using Signal = Vector<Listener*>;
@@ -43,12 +43,17 @@ using Signal = Vector<Listener*>;
 /// Who wants to hear of changes to a column.
 struct Observers {
     explicit Observers(Heap& heap)
-        : by_event{Signal{heap}, Signal{heap}, Signal{heap}}, watches(heap), readers(heap) {}
+        : by_event{Signal{heap}, Signal{heap}, Signal{heap}, Signal{heap}},
+          watches(heap),
+          readers(heap),
+          required(heap) {}
     Signal& signal(Event event) { return by_event[static_cast<int>(event)]; }
 
-    Signal by_event[3];
+    Signal by_event[4];
     Vector<WatchState*> watches;
     Vector<Reader*> readers;
+    /// The components that come with this one, in the order declared.
+    Vector<Column*> required;
     /// The serial of the first on_remove listener ever. A dying entity's ids go in this order.
     std::uint64_t rank = 0;
 };

@@ -20,6 +20,9 @@ struct Key {
     Entity first;
     Entity target;
     bool pair = false;
+    /// Set where the id mirrors one of another world. It is added as it is, with no regard to what
+    /// it requires.
+    bool mirrored = false;
 
     [[nodiscard]] constexpr Id id() const { return pair ? weft::pair(first, target) : Id{first}; }
     [[nodiscard]] constexpr bool is_wildcard() const { return first == any || target == any; }
@@ -54,7 +57,7 @@ template <class T> inline constexpr bool is_tag = std::is_empty_v<ValueOf<T>>;
 /// Whether T's column is always dense, with its values (if any) in the blocks.
 template <class T>
 inline constexpr bool is_dense =
-    !is_pair<T> && (std::is_empty_v<T> || layout_of<T> != Layout::sparse);
+    !is_pair<T> && !weft::is_relation<T> && (std::is_empty_v<T> || layout_of<T> != Layout::sparse);
 /// Whether the inline paths can add and remove a T.
 template <class T>
 inline constexpr bool is_simple = is_dense<T> && (std::is_empty_v<T> || is_trivial_value<T>);
@@ -70,6 +73,9 @@ template <class Relation> constexpr Key key_to(Entity target) {
 Key resolve(const Storage& storage, Key key);
 /// As resolve(), but registers the types.
 Key declare(Storage& storage, Key key);
+/// What a resolved key means where it is matched: a type that is only a relation stands for all of
+/// its pairs.
+Key as_pattern(const Key& key);
 /// The column whose type the values under a resolved key have; null for a tag.
 Column* value_column(const Storage& storage, const Key& key);
 /// Spells an id for people: `Health`, `(Likes, 7v1)`.

@@ -41,6 +41,11 @@ struct Storage : Pinned {
     Storage(const WorldOptions& world_options, bool throws);
 
     [[noreturn]] void fail(ErrorCode code, std::string message) const;
+    /// An error if this is what a move left behind.
+    WEFT_ALWAYS_INLINE void require_contents() const {
+        if (WEFT_UNLIKELY(vacant)) fail_vacant();
+    }
+    [[noreturn]] WEFT_COLD void fail_vacant() const;
 
     /// T's column, if finding it takes no more than a look; otherwise the caller takes its general
     /// path.
@@ -117,6 +122,8 @@ struct Storage : Pinned {
     mutable std::uint32_t loops = 0;
     /// The history rings attached. While there is one, every column has Hook::stamped.
     std::uint32_t stamping = 0;
+    /// Set in vacant_storage() alone.
+    bool vacant = false;
     /// Advances for each entity spawned during a loop.
     std::uint64_t birth_clock = 0;
     Newborn newborn;
@@ -165,6 +172,10 @@ public:
 private:
     const Storage& storage_;
 };
+
+/// What every World and Query holds once it has been moved from. It is empty, strict and locked, so
+/// each inline path leaves it to a general one, which fails before it has written anything.
+Storage& vacant_storage() noexcept;
 
 /// An error if a loop, a listener or a lock is active.
 void require_idle(const Storage& storage, const char* operation);

@@ -8,6 +8,7 @@
 #include <weft/detail/query/fetch.hpp>
 #include <weft/detail/query/lookups.hpp>
 #include <weft/detail/storage/lanes.hpp>
+#include <weft/detail/world/arguments.hpp>
 
 namespace weft::detail {
 
@@ -56,14 +57,18 @@ template <class T> WEFT_ALWAYS_INLINE bool has_component(const Storage& storage,
         if (const Column* column = storage.cached_column<T>())
             return Spot{storage, *column, entity}.held();
     }
+    storage.require_contents();
     return has_id(storage, entity, key_for<T>);
 }
 
-template <class T> struct Referable {
+// In a function, since Clang follows a failure in a class with an error for each use of the class.
+template <class T> void require_referable() {
     static_assert(!is_tag<T>, "weft: a tag has no value. Use has<T>().");
     static_assert(!is_split<T>,
                   "weft: the fields layout holds no whole objects to refer to. Use read<T>(), "
                   "set() or spans().");
+}
+template <class T, void (*)() = require_referable<T>> struct Referable {
     using Pointer = ValueOf<T>*;
 };
 
@@ -77,6 +82,7 @@ WEFT_ALWAYS_INLINE ValueOf<T>* find_component(const Storage& storage, Entity ent
                 return values_of<T>(spot.block) + spot.offset();
         }
     }
+    storage.require_contents();
     return static_cast<typename Referable<T>::Pointer>(find_value(storage, entity, key_for<T>));
 }
 
@@ -208,16 +214,22 @@ WEFT_ALWAYS_INLINE void set_component(Storage& storage, Entity entity, Given&& v
     }
 }
 
-/// A T from these arguments, with braces if it is an aggregate.
-template <class T, class... Args> WEFT_ALWAYS_INLINE T construct(Args&&... args) {
-    if constexpr (std::is_aggregate_v<T>) {
-        return T{static_cast<Args&&>(args)...};
-    } else if constexpr (std::is_constructible_v<T, Args...>) {
-        return T(static_cast<Args&&>(args)...);
+/// Moves from the value, unless the entity has a T.
+template <class T> WEFT_INLINE bool add_value(Storage& storage, Entity entity, T& value) {
+    if constexpr (is_cheap<std::remove_cv_t<T>>) {
+        return put_cheap<std::remove_cv_t<T>>(storage, "add", entity, value, Put::add);
     } else {
-        static_assert(never<T>,
-                      "weft: emplace<T>() was given arguments that no constructor of T takes.");
+        return put(storage, "add", entity, key_for<T>, Put::add,
+                   source_of<false>(static_cast<T&&>(value)));
     }
+}
+
+template <class T>
+void add_default(Storage& storage, const char* operation, Entity entity, const Key& key) {
+    static_assert(std::is_default_constructible_v<ValueOf<T>>,
+                  "weft: ensure<T>() needs a default constructor. Use find_mut(), and set() if "
+                  "that gives null.");
+    put(storage, operation, entity, key, Put::add, {});
 }
 
 /// A function that constructs a T in the memory given. The arguments must outlive it.
