@@ -141,14 +141,7 @@ void remove_everywhere(Storage& storage, const Key& given) {
     Call{state, "remove_all", &key, {}}.require_unlocked();
     const Borrowed<SlotSet> marks{state.selections, state};
     Selection selection{state, *marks};
-    const auto select = [&](const Column* column) {
-        if (column != nullptr && key.pair) column = column->outgoing;
-        if (column != nullptr) marks->merge(*column);
-    };
-    select(key.column);
-    if (key.first == any) {
-        for (const Column* relation : state.registry.columns) select(relation);
-    }
+    mark_holders(state, key, *marks);
     remove_selected(state, selection, lasting(key));
 }
 

@@ -5,6 +5,29 @@
 
 namespace weft::detail {
 
+void mark_holders(const Graph& graph, const Key& key, SlotSet& marks) {
+    const bool aimed = key.pair && key.target != any;
+    const Slot target = aimed ? graph.entities.find(key.target) : none;
+    if (aimed && target == none) return;
+    const auto mark = [&](const Column& id) {
+        if (aimed) {
+            for_each_edge(graph, id, Side::target, target,
+                          [&](EdgeId edge) { marks.set(graph.edges[edge].source()); });
+        } else if (const Column* holders = key.pair ? id.outgoing : &id) {
+            marks.merge(*holders);
+        }
+    };
+    if (key.first != any) {
+        if (key.column != nullptr) mark(*key.column);
+    } else if (aimed) {
+        graph.for_each_column(target, [&](const Column& index) {
+            if (index.role == Role::incoming) mark(*index.owner);
+        });
+    } else {
+        for (const Column* relation : graph.registry.columns) mark(*relation);
+    }
+}
+
 Selection::~Selection() {
     if (order_ == nullptr) return;
     order_->clear();

@@ -6,6 +6,10 @@ namespace weft::detail {
 
 class Pass;
 
+/// Marks the holders of what a resolved key names, hidden ones too, and allocates nothing. With a
+/// target, it takes time in proportion to the pairs that name that target.
+void mark_holders(const Graph& graph, const Key& key, SlotSet& marks);
+
 /// The entities that a batch is to change, fixed before it changes any.
 class Selection : Pinned {
 public:

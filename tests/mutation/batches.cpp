@@ -1,7 +1,34 @@
+#include "mutation/selection.hpp"
 #include "support/fixtures.hpp"
 
 namespace weft::test {
 namespace {
+
+using RemoveAll = WorldTest;
+
+TEST_F(RemoveAll, WithATargetLooksOnlyAtThatTargetsSources) {
+    const Entities targets = spawn_bare(100);
+    for (const Entity target : targets) {
+        for (int i = 0; i < 3; ++i) spawn_child(target);
+        world.add<Likes>(world.spawn(Disabled{}), target);
+    }
+    const auto selected = [&](Id id) {
+        detail::State& state = detail::state_of(detail::Internals::storage(world));
+        detail::SlotSet marks{state};
+        mark_holders(state, resolve(state, detail::key_of(id)), marks);
+        return marks.count();
+    };
+    const Entity child_of = world.component<ChildOf>().id();
+    EXPECT_EQ(selected(pair(child_of, targets[0])), 3U);
+    EXPECT_EQ(selected(pair(any, targets[0])), 4U);
+    EXPECT_EQ(selected(pair(child_of, any)), 300U);
+
+    world.remove_all<ChildOf>(targets[0]);
+    world.remove_all(pair(any, targets[1]));
+    EXPECT_EQ(selected(pair(any, any)), 400U - 3 - 4);
+    world.destroy(targets[2]);
+    EXPECT_EQ(selected(pair(any, targets[2])), 0U);
+}
 
 class Batch : public KindTest {
 protected:
