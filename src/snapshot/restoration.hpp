@@ -79,6 +79,7 @@ struct RestorePlan : Pinned {
     Vector<Place> pinned_blocks{heap};
     /// The frame's EntityTable::far_records.
     HashMap far_records{heap};
+    Vector<Word> changed_records{heap};
     Vector<std::uint32_t> counts{heap};
 
     Vector<Step> steps{heap};

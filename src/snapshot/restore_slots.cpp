@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "snapshot/changed_records.hpp"
 #include "snapshot/restoration.hpp"
 
 namespace weft::detail {
@@ -25,12 +26,23 @@ void clear_page(Page& page) {
 }  // namespace
 
 void Restoration::load_map(HashMap& map, const SavedMap& saved) const {
-    map.clear();
+    const auto entries_of = [](const Piece& piece) {
+        return std::span{reinterpret_cast<const HashMap::Entry*>(piece.chunk->data()),
+                         piece.chunk->count / sizeof(HashMap::Entry)};
+    };
     map.reserve(saved.size);
+    std::size_t room = 0;
+    for (const Piece& piece : frame_[saved.pieces]) room += entries_of(piece).size();
+    // In a table of the same size each entry belongs where it lay, and need not be hashed again.
+    if (room == map.entries().size()) {
+        HashMap::Entry* next = map.overwrite(saved.size);
+        for (const Piece& piece : frame_[saved.pieces])
+            next = std::copy_n(entries_of(piece).data(), entries_of(piece).size(), next);
+        return;
+    }
+    map.clear();
     for (const Piece& piece : frame_[saved.pieces]) {
-        const std::span entries{reinterpret_cast<const HashMap::Entry*>(piece.chunk->data()),
-                                piece.chunk->count / sizeof(HashMap::Entry)};
-        for (const HashMap::Entry& entry : entries) {
+        for (const HashMap::Entry& entry : entries_of(piece)) {
             if (entry.key != HashMap::vacant) map.put(entry.key, entry.value);
         }
     }
@@ -61,6 +73,9 @@ void Restoration::plan_entities() {
     table.far_records.reserve(saved.far_records.size);
     table.ceilings.reserve(saved.ceilings.size);
     load_map(plan_.far_records, saved.far_records);
+    if (baseline_.frame != nullptr)
+        plan_.changed_records.reserve(
+            ChangedRecords::words_for(baseline_.frame->entities.dense_size));
 }
 
 void Restoration::commit_entities() noexcept {
@@ -68,16 +83,17 @@ void Restoration::commit_entities() noexcept {
     const SavedEntities& saved = frame_.entities;
     const bool untouched = baseline_.covers_entities(state_);
     if (untouched && baseline_.frame == &frame_) return;
-    const auto load = [&](void* to, Range pieces) {
+    const ChangedRecords changes{state_, baseline_, plan_.changed_records};
+    const auto load = [&](void* to, Range pieces, auto keeps) {
         for (const Piece& piece : frame_[pieces]) {
-            if (untouched && baseline_.has(piece)) continue;
+            if ((untouched || (changes.*keeps)(piece.key)) && baseline_.has(piece)) continue;
             std::memcpy(byte_offset(to, piece.key * Chunk::span_bytes), piece.chunk->data(),
                         piece.chunk->count);
         }
     };
     table.dense.resize_for_overwrite(saved.dense_size);
-    load(table.dense.data(), saved.dense);
-    load(table.spare.data(), saved.free);
+    load(table.dense.data(), saved.dense, &ChangedRecords::keeps_records);
+    load(table.spare.data(), saved.free, &ChangedRecords::keeps_free_list);
     load_map(table.far_records, saved.far_records);
     load_map(table.ceilings, saved.ceilings);
     table.free_count = saved.free_count;

@@ -1,4 +1,5 @@
 #include <functional>
+#include <random>
 
 #include "snapshot/support.hpp"
 
@@ -31,6 +32,90 @@ TEST(History, KeepsTheLatestFramesAndDropsThoseAfterARewind) {
     EXPECT_EQ(signals, 2);
     world.query<>().each([&](Entity) { error_of(ErrorCode::locked, [&] { history.capture(); }); });
     error_of(ErrorCode::invalid_argument, [&] { return History{world, 0}; });
+}
+
+TEST(History, RewindsOnlyTheRecordsThatChanged) {
+    World world;
+    Entities made(20'000);
+    world.spawn_n(std::span{made}, Health{});
+    for (std::size_t i = 0; i < 9000; ++i) world.destroy(made[i]);
+    History history{world, 4};
+    history.capture();
+    const Entity born = world.spawn(Health{});
+    history.capture();
+    world.destroy(made.back());
+
+    // What a rewind does not copy keeps these marks.
+    weft::detail::EntityTable& table = weft::detail::Internals::storage(world).entities;
+    const std::uint32_t far_off = made[14'000].index();
+    ++table.dense[far_off].generation;
+    ++table.spare[0];
+    history.rewind(1);
+    EXPECT_EQ(--table.dense[far_off].generation, made[14'000].generation());
+    EXPECT_EQ(--table.spare[0], made[0].index());
+
+    world.validate();
+    EXPECT_TRUE(world.alive(made.back()) && !world.alive(born));
+    EXPECT_EQ(world.spawn(Health{}), born);
+}
+
+TEST(History, RewindsALargeEntityTableExactly) {
+    World world;
+    Entities made(12'000);
+    world.spawn_n(std::span{made}, Health{});
+    for (std::size_t i = 0; i < 9000; ++i) world.destroy(made[i]);
+    const weft::detail::EntityTable& table = weft::detail::Internals::storage(world).entities;
+    const auto contents = [&] {
+        std::vector<std::uint64_t> all{table.spare.begin(), table.spare.begin() + table.free_count};
+        for (const weft::detail::Record record : table.dense) all.push_back(record.pack());
+        return all;
+    };
+    History history{world, 100};
+    history.capture();
+    std::vector<std::vector<std::uint64_t>> frames{contents()};
+    std::mt19937 random{1};
+    for (int round = 0; round < 100; ++round) {
+        // A burst reaches deep into the free list, and some of it is gone again by the capture.
+        Entities burst(random() % 8 == 0 ? random() % 6000 : random() % 3);
+        world.spawn_n(std::span{burst}, Health{});
+        for (const Entity entity : burst) {
+            if (random() % 8 != 0) world.destroy(entity);
+        }
+        world.destroy(made[9000 + random() % 3000]);
+        if (random() % 4 == 0) world.compact(20);
+        if (random() % 2 == 0) {
+            history.capture();
+            frames.push_back(contents());
+            continue;
+        }
+        const std::size_t steps = random() % std::min<std::size_t>(frames.size(), 3);
+        history.rewind(steps);
+        frames.resize(frames.size() - steps);
+        ASSERT_TRUE(contents() == frames.back()) << "round " << round;
+    }
+    world.validate();
+}
+
+TEST(History, RewindsHashedPairsAndHandlesWhetherOrNotTheirTablesHaveGrown) {
+    for (const int later : {1, 1000}) {
+        World world;
+        world.set_id_range(1U << 24U, 1U << 25U);
+        const Entity relation = world.spawn();
+        const Entity source = world.spawn();
+        const auto link = [&](int count) {
+            for (int i = 0; i < count; ++i) world.add(source, pair(relation, world.spawn()));
+        };
+        link(100);
+        History history{world, 2};
+        history.capture();
+        const Entity target = world.target(source, relation, 50);
+        world.destroy(target);
+        link(later);
+        history.rewind();
+        world.validate();
+        EXPECT_TRUE(world.has(source, pair(relation, target)));
+        EXPECT_EQ(world.ids(source).size(), 100U);
+    }
 }
 
 TEST(History, CopiesOnlyThePagesThatChanged) {

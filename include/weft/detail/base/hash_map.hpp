@@ -36,6 +36,11 @@ public:
     /// is enough. A map that is used again and again then does not pay for its largest use.
     void reset(std::size_t count);
     void assign(const HashMap& other);
+    /// For the caller to fill with all the entries() of a map that had as many, and this size.
+    Entry* overwrite(std::size_t size) {
+        size_ = size;
+        return entries_.data();
+    }
 
     template <class T> [[nodiscard]] T* find_pointer(std::uint64_t key) const {
         const std::uint64_t* value = find(key);
