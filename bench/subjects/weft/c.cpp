@@ -12,7 +12,7 @@
 #include "harness/plans.hpp"
 #include "harness/run.hpp"
 
-namespace bench {
+namespace bench::c {
 namespace {
 
 using Entities = std::vector<weft_entity>;
@@ -145,4 +145,4 @@ const Rows c_rows{{
 }};
 
 }  // namespace
-}  // namespace bench
+}  // namespace bench::c
