@@ -127,15 +127,18 @@ void NearestName::consider(std::string_view candidate) {
     }
 }
 
+bool NearestName::is_close() const {
+    return distance_ <= std::max<std::size_t>(2, name_.size() / 2);
+}
+
 std::string NearestName::advice() const {
     if (best_.empty()) return {};
     if (look_alike(name_, best_) && edit_distance(name_, best_.substr(0, max_quoted), 0) != 0) {
         return " Did you mean " + quote(best_) +
                "? The two differ only by case, spaces or how an accent is composed.";
     }
-    const bool close = distance_ <= std::max<std::size_t>(2, name_.size() / 2);
-    return close ? " Did you mean " + quote(best_) + "?"
-                 : " The nearest known name is " + quote(best_) + ".";
+    return is_close() ? " Did you mean " + quote(best_) + "?"
+                      : " The nearest known name is " + quote(best_) + ".";
 }
 
 std::string suggest(std::string_view name, std::span<const std::string_view> candidates) {

@@ -34,6 +34,8 @@ public:
     void consider(std::string_view candidate);
     /// Empty if there was no candidate.
     [[nodiscard]] const std::string& best() const { return best_; }
+    /// Whether best() is near enough to be what was meant.
+    [[nodiscard]] bool is_close() const;
     /// A sentence that offers best(), after a space; empty if there was no candidate.
     [[nodiscard]] std::string advice() const;
 

@@ -25,6 +25,11 @@ void assign_held(OpenChange& held, const OpenChange& cell) {
 
 }  // namespace
 
+bool is_replacement_heard(const Storage& storage, const Key& key) {
+    const Column* column = resolve(storage, key).column;
+    return column != nullptr && has_replace_listeners(*column);
+}
+
 void replace_and_notify(State& state, OpenChange& held, const Source& source,
                         FirstException& thrown) {
     Column& column = *held.column;

@@ -110,6 +110,10 @@ void fail_missing(const Storage& storage, const char* operation, Entity entity, 
     if (!storage.alive(entity)) call.fail_dead();
     require_values(call, key);
     call.require_target();
+    if (!key.pair && has_id(storage, entity, key.to(any))) {
+        call.fail(ErrorCode::absent,
+                  ", which has it only in pairs. Give the target too, after the entity.");
+    }
     call.fail_absent();
 }
 

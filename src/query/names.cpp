@@ -45,7 +45,7 @@ std::string short_path(const Storage& storage, Slot slot) {
     return path;
 }
 
-Meaning unknown(const Storage& storage, std::string_view name) {
+Meaning unknown(const Storage& storage, std::string_view name, Prefer prefer) {
     NearestName nearest{name};
     for (const Column* column : storage.registry.columns) {
         if (is_component(*column)) nearest.consider(column->type->label());
@@ -56,8 +56,12 @@ Meaning unknown(const Storage& storage, std::string_view name) {
         nearest.consider(short_path(storage, slot));
         slot = names.next_holder(slot + 1);
     }
-    return {.problem = "no component or entity is named " + quote(name) + "." + nearest.advice(),
-            .nearest = nearest.best()};
+    const char* hint = prefer == Prefer::component && !nearest.is_close()
+                           ? " If it is a C++ type, call world.component<T>() first."
+                           : "";
+    return {
+        .problem = "no component or entity is named " + quote(name) + "." + nearest.advice() + hint,
+        .nearest = nearest.best()};
 }
 
 }  // namespace
@@ -88,7 +92,7 @@ Meaning find_meaning(const Storage& storage, std::string_view name, Prefer prefe
     if (prefer == Prefer::component) {
         if (const Entity entity = look_up(storage, name, nullptr)) return {entity};
     }
-    return unknown(storage, name);
+    return unknown(storage, name, prefer);
 }
 
 }  // namespace weft::detail

@@ -50,6 +50,13 @@ TEST(QueryText, MatchesWhatTheTermsSay) {
     for (const auto& [text, matches] : cases) EXPECT_EQ(run(world, text), matches) << text;
 }
 
+TEST(QueryText, SaysHowToMakeATypeKnown) {
+    weft::World world;
+    weft::Query<> query = world.query<>();
+    const weft::Result result = weft::parse_query("Quaternion", query);
+    EXPECT_NE(result.message().find("world.component<T>()"), std::string::npos) << result.message();
+}
+
 TEST(QueryText, AMistakeHasItsPlaceAndTheNearestNameAndChangesNothing) {
     weft::World world = make_scene();
     const struct {

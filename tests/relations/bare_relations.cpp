@@ -89,6 +89,8 @@ TEST_F(OtherTypes, AreHeldBothByThemselvesAndInPairs) {
     world.add<Likes>(source, plain);
     EXPECT_EQ(matches(world.query<>().with<Likes>()), Entities{plain});
     EXPECT_FALSE(world.remove<Likes>(source));
+    world.add<Owes>(source, plain);
+    expect_mentions(EXPECT_ERROR(absent, world.get<Owes>(source)), {"only in pairs"});
 }
 
 }  // namespace

@@ -26,6 +26,9 @@ bool destroy(Storage& storage, Entity entity);
 /// Tells the change filters and the on_change listeners.
 void modified(Storage& storage, Entity entity, const Key& key);
 
+/// Whether a set() of the id would call an on_replace listener.
+bool is_replacement_heard(const Storage& storage, const Key& key);
+
 /// The columns and the group of one list of component types.
 struct Recipe {
     explicit Recipe(Heap& heap) : columns(heap) {}

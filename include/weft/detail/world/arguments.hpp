@@ -57,6 +57,12 @@ template <class Arg> WEFT_ALWAYS_INLINE Converting<Arg> converting(Arg&& arg) {
     }
 }
 
+// The caller has no place to put inner braces, and may leave members to their defaults.
+#if defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wmissing-braces"
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
+#endif
 /// A T from these arguments. Braces come first for an aggregate, as they reach into nested members
 /// and as Clang before 16 has no parentheses for one.
 template <class T, class... Args> WEFT_ALWAYS_INLINE T construct(Args&&... args) {
@@ -72,5 +78,8 @@ template <class T, class... Args> WEFT_ALWAYS_INLINE T construct(Args&&... args)
                       "that are not its members in order.");
     }
 }
+#if defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
 
 }  // namespace weft::detail
