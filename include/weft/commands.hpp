@@ -1,5 +1,6 @@
 #pragma once
 
+#include <weft/detail/mutation/edit_copy.hpp>
 #include <weft/detail/schedule/command_buffer.hpp>
 #include <weft/world.hpp>
 
@@ -102,6 +103,9 @@ public:
         on(entity, [edit = std::move(edit)](World& world, Entity e) mutable {
             if constexpr (!detail::is_split<T>) {
                 if (auto* held = world.find_mut<T>(e)) {
+                    if (detail::set_edited_copy<T>(detail::Internals::storage(world), e, *held,
+                                                   edit))
+                        return;
                     edit(*held);
                     if (world.has<T>(e)) world.modified<T>(e);
                     return;

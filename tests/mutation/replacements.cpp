@@ -70,6 +70,20 @@ TEST_F(Replacements, AddUpWhenAnEarlierListenerSetsAgain) {
     EXPECT_EQ(log, (Log{"replace", "change", "replace", "change"}));
 }
 
+TEST_F(Replacements, IncludeACommandsUpdate) {
+    const Entity e = world.spawn(make<Owning>(1));
+    Steps steps;
+    world.component<Owning>().on_replace([&](Entity, const Owning& before, const Owning& now) {
+        steps.emplace_back(before.value, now.value);
+    });
+    Commands commands{world};
+    commands.update<Owning>(e, [](Owning& held) { held.value += 2; });
+    commands.update<Owning>(e, [](Owning&) { throw Thrown{}; });
+    EXPECT_TRUE(throws([&] { commands.apply(); }));
+    EXPECT_EQ(steps, (Steps{{1, 3}}));
+    EXPECT_EQ(world.get<Owning>(e).value, 3);
+}
+
 TEST_F(Replacements, MoveAValueThatCannotBeCopied) {
     struct Unique {
         std::unique_ptr<int> number;
