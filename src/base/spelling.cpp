@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -82,6 +83,21 @@ std::string quote(std::string_view text) {
         quoted += static_cast<unsigned char>(c) < 0x20 || c == 0x7F ? '?' : c;
     }
     return quoted + (length < text.size() ? "...'" : "'");
+}
+
+std::optional<Entity> parse_handle(std::string_view text) {
+    const char* const end = text.data() + text.size();
+    std::uint32_t index = 0;
+    std::uint32_t generation = 0;
+    const auto first = std::from_chars(text.data(), end, index);
+    if (first.ec != std::errc{} || first.ptr == end || *first.ptr != 'v') return std::nullopt;
+    const auto second = std::from_chars(first.ptr + 1, end, generation);
+    if (second.ec != std::errc{} || second.ptr != end) return std::nullopt;
+    return Entity{index, generation};
+}
+
+std::string handle_text(Entity entity) {
+    return std::to_string(entity.index()) + "v" + std::to_string(entity.generation());
 }
 
 // Without Unicode's tables, any letter outside ASCII passes for the composed form of one with more

@@ -2,9 +2,12 @@
 
 // Helps messages about outside text: quotes it safely, and finds what a misspelt name meant.
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+
+#include <weft/entity.hpp>
 
 namespace weft::detail {
 
@@ -13,6 +16,11 @@ inline constexpr std::size_t max_quoted = 80;
 
 /// Quotes outside text for a message: shortened, and without control characters.
 std::string quote(std::string_view text);
+
+/// Reads `812v3`. The handle need not be alive.
+std::optional<Entity> parse_handle(std::string_view text);
+/// Spells any handle that way, even the wildcard.
+std::string handle_text(Entity entity);
 
 /// Whether two names differ only by case, by spaces, or by how their accents are composed.
 bool look_alike(std::string_view a, std::string_view b);

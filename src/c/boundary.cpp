@@ -106,24 +106,23 @@ OpenPass::OpenPass() { open_passes.fetch_add(1, std::memory_order_relaxed); }
 
 OpenPass::~OpenPass() { open_passes.fetch_sub(1, std::memory_order_relaxed); }
 
-CallbackScope::CallbackScope(const detail::Storage* storage, bool beside_others)
-    : storage_(storage),
+CallbackScope::CallbackScope(WorldView world, bool beside_others)
+    : world_(world),
       outer_(std::exchange(innermost, this)),
       failures_(failures),
       beside_others_(beside_others) {}
 
 CallbackScope::~CallbackScope() { innermost = outer_; }
 
-bool CallbackScope::inside(const detail::Storage& storage) {
+bool CallbackScope::inside(WorldView world) {
     for (const CallbackScope* scope = innermost; scope != nullptr; scope = scope->outer_) {
-        if (scope->storage_ == &storage) return true;
+        if (scope->world_ == world) return true;
     }
     return false;
 }
 
-void CallbackScope::require_alone(const detail::Storage& storage) {
-    if (innermost == nullptr || !innermost->beside_others_ || innermost->storage_ != &storage)
-        return;
+void CallbackScope::require_alone(WorldView world) {
+    if (innermost == nullptr || !innermost->beside_others_ || innermost->world_ != world) return;
     refuse(WEFT_ERROR_LOCKED,
            "A system that has a query may not change the world while the schedule has several "
            "threads. Write to its span, use its weft_commands, or drop the query so that it runs "

@@ -10,7 +10,8 @@
 #include <vector>
 
 #include <weft/weft.h>
-#include <weft/detail/storage/storage.hpp>
+
+#include "doors/view.hpp"
 
 struct weft_buffer {
     /// Empty, or the contents and then a zero.
@@ -18,6 +19,8 @@ struct weft_buffer {
 };
 
 namespace weft::c {
+
+using detail::WorldView;
 
 /// Throws an Error that carries any weft_status. It does not reach a world's on_error.
 [[noreturn]] void refuse(weft_status status, std::string message);
@@ -112,16 +115,16 @@ template <class T> void write_struct(T* out, T value, const char* name) {
 class CallbackScope : detail::Pinned {
 public:
     /// `beside_others` says that other threads may be running systems of the world.
-    explicit CallbackScope(const detail::Storage* storage, bool beside_others = false);
+    explicit CallbackScope(WorldView world, bool beside_others = false);
     ~CallbackScope();
-    [[nodiscard]] static bool inside(const detail::Storage& storage);
+    [[nodiscard]] static bool inside(WorldView world);
     /// Throws if this thread is in a callback that runs beside others.
-    static void require_alone(const detail::Storage& storage);
+    static void require_alone(WorldView world);
     /// Throws if the callback returned a failure, with the message that it left.
     void check(weft_status status) const;
 
 private:
-    const detail::Storage* storage_;
+    WorldView world_;
     const CallbackScope* outer_;
     std::uint64_t failures_;
     bool beside_others_;
@@ -134,8 +137,8 @@ struct OpenPass : detail::Pinned {
 };
 
 template <class Function, class... Args>
-void call_back(const detail::Storage* storage, Function function, Args... args) {
-    const CallbackScope scope{storage};
+void call_back(WorldView world, Function function, Args... args) {
+    const CallbackScope scope{world};
     scope.check(function(args...));
 }
 

@@ -1,7 +1,6 @@
 #include "c/commands.hpp"
 
-#include "mutation/insertion.hpp"
-#include "storage/values.hpp"
+#include "doors/builder_live.hpp"
 
 using namespace weft;
 using namespace weft::c;
@@ -10,55 +9,41 @@ namespace {
 
 /// The ids of an entity to come, and copies of its values. It is spawned in one go, so that no
 /// listener sees it half made and it lies beside others of its kind.
-class Newborn {
+class Recorded {
 public:
-    explicit Newborn(detail::Heap& heap) : parts_(heap), types_(heap) {}
-    Newborn(Newborn&&) noexcept = default;
-    ~Newborn() {
-        for (std::size_t i = 0; i < parts_.size(); ++i) {
-            const detail::TypeInfo* type = types_[i];
-            if (type == nullptr) continue;
-            if (type->destroy != nullptr) type->destroy(*type, parts_[i].source.from);
-            parts_.heap().deallocate(parts_[i].source.from, type->size, type->alignment);
-        }
+    explicit Recorded(WorldView world) : world_(world), parts_(world.heap()) {}
+    Recorded(Recorded&&) noexcept = default;
+    ~Recorded() {
+        for (auto& part : parts_) part.value.destroy(parts_.heap());
     }
 
-    void add(const detail::Storage& storage, Id id, const void* value) {
+    void add(Id id, const void* value) {
         parts_.reserve(parts_.size() + 1);
-        types_.reserve(parts_.size() + 1);
-        const detail::TypeInfo* type = nullptr;
-        void* copy = nullptr;
-        if (value != nullptr) {
-            const detail::Key key = resolve(storage, detail::key_of(id));
-            const detail::Source source = detail::raw_source({storage, "spawn", &key, {}}, value);
-            type = value_column(storage, key)->type;
-            require_usable(storage, *type, source, false);
-            copy = storage.heap.allocate(type->size, type->alignment);
-            detail::Finally undo{
-                [&] { storage.heap.deallocate(copy, type->size, type->alignment); }};
-            construct_from(*type, copy, source);
-            undo.dismiss();
-        }
-        parts_.push_reserved({detail::key_of(id), {nullptr, nullptr, copy}});
-        types_.push_reserved(type);
+        parts_.push_reserved({id, value != nullptr ? detail::LooseValue::make(world_, id, value)
+                                                   : detail::LooseValue{}});
     }
 
-    Entity spawn(detail::Storage& storage) {
+    Entity spawn(World& world) {
         const auto has_died = [&](Entity half) {
-            return half && half != any && !storage.alive(half);
+            return half && half != any && !world.alive(half);
         };
-        const detail::Borrowed<detail::Vector<detail::Part>> living{state_of(storage).part_lists,
-                                                                    storage.heap};
-        for (const detail::Part& part : parts_) {
-            if (!has_died(part.key.first) && !has_died(part.key.target)) living->push_back(part);
+        detail::EntityBuilder living{world};
+        for (const auto& [id, value] : parts_) {
+            if (!has_died(id.is_pair() ? id.relation() : id.entity()) && !has_died(id.target()))
+                living.add(id, {nullptr, nullptr, value.data});
         }
-        return detail::spawn(storage, {living->data(), living->size()}, {});
+        Entity entity;
+        living.commit(1, &entity, {});
+        return entity;
     }
 
 private:
-    detail::Vector<detail::Part> parts_;
-    /// Beside `parts_`; null where there is no copy.
-    detail::Vector<const detail::TypeInfo*> types_;
+    struct IdAndValue {
+        Id id;
+        detail::LooseValue value;
+    };
+    WorldView world_;
+    detail::Vector<IdAndValue> parts_;
 };
 
 Commands& buffer_of(weft_commands* commands) { return required(commands, "commands")->buffer; }
@@ -90,15 +75,14 @@ weft_status weft_commands_spawn(weft_commands* commands, const weft_id* ids,
     return guarded(__func__, [&] {
         Context owned{context, release};
         Commands& buffer = buffer_of(commands);
-        Newborn newborn{commands->storage.heap};
+        Recorded newborn{commands->world};
         array(ids, id_count, "ids");
         for (std::size_t i = 0; i < id_count; ++i)
-            newborn.add(commands->storage, from_c(ids[i]), values != nullptr ? values[i] : nullptr);
+            newborn.add(from_c(ids[i]), values != nullptr ? values[i] : nullptr);
         buffer.run(
             [newborn = std::move(newborn), then, owned = std::move(owned)](World& world) mutable {
-                detail::Storage& storage = detail::Internals::storage(world);
-                const Entity entity = newborn.spawn(storage);
-                if (then != nullptr) call_back(&storage, then, owned.get(), to_c(entity));
+                const Entity entity = newborn.spawn(world);
+                if (then != nullptr) call_back(world, then, owned.get(), to_c(entity));
             });
     });
 }
@@ -108,8 +92,7 @@ weft_status weft_commands_run(weft_commands* commands, weft_status (*run)(void* 
     return guarded(__func__, [&] {
         Context owned{context, release};
         required(run, "run");
-        buffer_of(commands).run([run, owned = std::move(owned)](World& world) {
-            call_back(&detail::Internals::storage(world), run, owned.get());
-        });
+        buffer_of(commands).run(
+            [run, owned = std::move(owned)](World& world) { call_back(world, run, owned.get()); });
     });
 }

@@ -6,5 +6,5 @@
 
 struct weft_commands {
     weft::Commands& buffer;
-    const weft::detail::Storage& storage;
+    weft::c::WorldView world;
 };

@@ -1,6 +1,7 @@
 // Defining components, and asking about them.
 
 #include "c/world.hpp"
+#include "doors/builder_live.hpp"
 #include "reflect/shape_numbers.hpp"
 
 using namespace weft;
@@ -66,13 +67,13 @@ ComponentSpec spec_of(const weft_component_desc& desc) {
     return spec;
 }
 
-void add_traits(detail::Storage& storage, Entity id, std::uint32_t flags) {
-    detail::Traits traits = traits_of(storage, id);
+void add_traits(World& world, Entity id, std::uint32_t flags) {
+    detail::Traits traits = WorldView{world}.traits(id);
     if ((flags & WEFT_TRAIT_EXCLUSIVE) != 0) traits.exclusive = true;
     if ((flags & WEFT_TRAIT_TRANSIENT) != 0) traits.transient = true;
     if ((flags & WEFT_TRAIT_DIES_WITH_TARGET) != 0) traits.on_target_destroyed = Cleanup::destroy;
     if ((flags & WEFT_TRAIT_DIES_WITH_ID) != 0) traits.on_destroyed = Cleanup::destroy;
-    set_traits(storage, "add_traits", id, traits);
+    detail::set_traits(world, "add_traits", id, traits);
 }
 
 std::uint32_t flags_of(const detail::Traits& traits) {
@@ -94,7 +95,7 @@ weft_status weft_define(weft_world* world, const weft_component_desc* desc,
         require_known_flags(given.traits, known_traits, "traits");
         const Entity id = target.define(spec_of(given));
         try {
-            add_traits(storage_of(world), id, given.traits);
+            add_traits(target, id, given.traits);
         } catch (...) {
             target.destroy(id);
             throw;
@@ -117,7 +118,7 @@ weft_status weft_components(const weft_world* world, weft_entity* out, size_t ca
 weft_status weft_add_traits(weft_world* world, weft_entity component, uint32_t traits) {
     return guarded(__func__, [&] {
         require_known_flags(traits, known_traits, "traits");
-        add_traits(storage_of(world), from_c(component), traits);
+        add_traits(world_of(world), from_c(component), traits);
     });
 }
 
@@ -128,31 +129,30 @@ weft_status weft_require(weft_world* world, weft_entity component, weft_entity r
 
 weft_entity weft_value_component(const weft_world* world, weft_id id) {
     return answer(__func__, [&] {
-        const detail::Storage& storage = storage_of(world);
-        const auto* column = value_column(storage, resolve(storage, detail::key_of(from_c(id))));
-        return to_c(column != nullptr ? column->id : Entity{});
+        const detail::ColumnView home = view_of(world).home(from_c(id));
+        return to_c(home ? home.id() : Entity{});
     });
 }
 
 weft_status weft_get_component_info(const weft_world* world, weft_entity component,
                                     weft_component_info* info) {
     return guarded(__func__, [&] {
-        const detail::Storage& storage = storage_of(world);
+        const WorldView view = view_of(world);
         const Entity id = from_c(component);
-        if (!storage.alive(id)) {
+        if (!view.alive(id)) {
             refuse(WEFT_ERROR_DEAD_ENTITY,
                    "The id " + to_string(id) + " is not alive. Test it with weft_alive().");
         }
         weft_component_info found{0, "", 0, nullptr, 0, 1, WEFT_LAYOUT_PAGED, 0};
-        if (const detail::Column* column = storage.registry.find(id)) {
-            const detail::TypeInfo& type = *column->type;
+        if (const detail::ColumnView column = view.column(id)) {
+            const detail::TypeInfo& type = column.type();
             if (!type.label().empty()) found.name = type.label().data();
             found.name_length = type.label().size();
             found.type = reinterpret_cast<const weft_type*>(type.shape);
             found.size = type.size;
             found.alignment = type.alignment;
-            found.layout = static_cast<std::uint32_t>(column->layout);
-            found.traits = flags_of(column->traits);
+            found.layout = static_cast<std::uint32_t>(column.layout());
+            found.traits = flags_of(column.traits());
         }
         write_struct(info, found, "info");
     });

@@ -3,61 +3,36 @@
 #include <algorithm>
 
 #include "c/world.hpp"
-#include "mutation/insertion.hpp"
+#include "doors/builder_live.hpp"
 
 using namespace weft;
 using namespace weft::c;
 
 namespace {
 
-void spawn_all(detail::Storage& storage, const weft_spawn_desc& desc, std::size_t count,
+void spawn_all(World& world, const weft_spawn_desc& desc, std::size_t count,
                weft_entity* entities) {
     if ((desc.handles != nullptr) + (desc.pool != nullptr) + (desc.prefab != nullptr) > 1)
         refuse_argument("More than one of `handles`, `pool` and `prefab` is set. Choose one.");
 
-    const detail::Borrowed<detail::Vector<detail::Part>> list{state_of(storage).part_lists,
-                                                              storage.heap};
-    for (const weft_id id : array(desc.ids, desc.id_count, "ids")) {
-        const detail::Key key = detail::key_of(from_c(id));
-        const detail::Key resolved = resolve(storage, key);
-        const void* value = desc.values != nullptr ? desc.values[list->size()] : nullptr;
-        // The key is kept unresolved, as a listener may destroy an id between two spawns.
-        list->push_back({key, value != nullptr
-                                  ? detail::raw_source({storage, "spawn", &resolved, {}}, value)
-                                  : detail::Source{}});
-    }
-    const std::span<const detail::Part> parts{list->data(), list->size()};
-    detail::Group* pool = desc.pool != nullptr ? &storage.slot_table.pool(desc.pool) : nullptr;
-    const Entity prefab = desc.prefab != nullptr ? from_c(*desc.prefab) : Entity{};
-
-    if (desc.handles == nullptr && desc.prefab == nullptr && count != 1) {
-        static_assert(sizeof(Entity) == sizeof(weft_entity));
-        return spawn_many(storage, parts, pool, count, reinterpret_cast<Entity*>(entities));
-    }
-    std::size_t done = 0;
-    // Zeroed last, as `entities` may be `handles`.
-    const detail::Finally zero_the_rest{[&] {
-        if (entities != nullptr) std::fill(entities + done, entities + count, weft_entity{0});
-    }};
-    for (; done < count; ++done) {
-        const Entity handle = desc.handles != nullptr ? from_c(desc.handles[done]) : Entity{};
-        const detail::Placement placement{
-            nullptr, pool, desc.handles != nullptr ? &handle : nullptr, count - done};
-        const Entity entity = desc.prefab != nullptr
-                                  ? instantiate(storage, prefab, parts, count - done)
-                                  : spawn(storage, parts, placement);
-        if (entities != nullptr) entities[done] = to_c(entity);
-    }
+    detail::EntityBuilder kind{world};
+    array(desc.ids, desc.id_count, "ids");
+    for (std::size_t i = 0; i < desc.id_count; ++i)
+        kind.add_copy(from_c(desc.ids[i]), desc.values != nullptr ? desc.values[i] : nullptr);
+    static_assert(sizeof(Entity) == sizeof(weft_entity));
+    kind.commit(count, reinterpret_cast<Entity*>(entities),
+                {reinterpret_cast<const Entity*>(desc.handles), desc.pool,
+                 reinterpret_cast<const Entity*>(desc.prefab)});
 }
 
-const detail::TypeInfo& resource_type(const detail::Storage& storage, weft_entity component) {
-    const detail::Column* column = storage.registry.find(from_c(component));
-    if (column == nullptr || column->retired || column->role == detail::Role::entity) {
+detail::ColumnView resource_column(const weft_world* world, weft_entity component) {
+    const detail::ColumnView column = view_of(world).column(from_c(component));
+    if (!column || column.is_retired() || !column.is_component()) {
         refuse(WEFT_ERROR_INVALID_ID, to_string(from_c(component)) +
                                           " is not a component. Use one from weft_define() or "
                                           "weft_find_component().");
     }
-    return *column->type;
+    return column;
 }
 
 }  // namespace
@@ -66,7 +41,7 @@ weft_status weft_spawn(weft_world* world, const weft_id* ids, const void* const*
                        size_t id_count, weft_entity* entity) {
     return guarded(__func__, [&] {
         give(entity, weft_entity{0});
-        spawn_all(storage_of(world), {0, ids, values, id_count, nullptr, nullptr, nullptr}, 1,
+        spawn_all(world_of(world), {0, ids, values, id_count, nullptr, nullptr, nullptr}, 1,
                   entity);
     });
 }
@@ -76,7 +51,7 @@ weft_status weft_spawn_n(weft_world* world, const weft_spawn_desc* desc, size_t 
     return guarded(__func__, [&] {
         const weft_spawn_desc given = read_struct(desc, "desc");
         if (entities != nullptr && entities != given.handles) std::fill_n(entities, count, 0);
-        spawn_all(storage_of(world), given, count, entities);
+        spawn_all(world_of(world), given, count, entities);
     });
 }
 
@@ -171,23 +146,21 @@ weft_status weft_describe(const weft_world* world, weft_entity entity, weft_buff
 
 weft_status weft_set_resource(weft_world* world, weft_entity component, const void* value) {
     return guarded(__func__, [&] {
-        detail::Storage& storage = storage_of(world);
-        const detail::TypeInfo& type = resource_type(storage, component);
-        if (value == nullptr && find_resource(storage, type) != nullptr) return;
-        set_resource(storage, type, {nullptr, nullptr, const_cast<void*>(value)});
+        World& target = world_of(world);
+        const detail::ColumnView column = resource_column(world, component);
+        if (value == nullptr && column.resource() != nullptr) return;
+        set_resource(target, column, {nullptr, nullptr, const_cast<void*>(value)});
     });
 }
 
 void* weft_find_resource(const weft_world* world, weft_entity component) {
-    return answer(__func__, [&] {
-        const detail::Storage& storage = storage_of(world);
-        return find_resource(storage, resource_type(storage, component));
-    });
+    return answer(__func__,
+                  [&] { return const_cast<void*>(resource_column(world, component).resource()); });
 }
 
 weft_status weft_remove_resource(weft_world* world, weft_entity component, bool* removed) {
     return guarded(__func__, [&] {
-        detail::Storage& storage = storage_of(world);
-        give(removed, remove_resource(storage, resource_type(storage, component)));
+        World& target = world_of(world);
+        give(removed, remove_resource(target, resource_column(world, component)));
     });
 }

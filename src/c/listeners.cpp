@@ -12,15 +12,11 @@ struct weft_connection {
 };
 
 struct weft_watch {
-    detail::WeakWorld world;
+    detail::WeakView world;
     Watch watch;
 };
 
 namespace {
-
-static_assert(WEFT_ON_ADD == static_cast<int>(detail::Event::add) &&
-              WEFT_ON_CHANGE == static_cast<int>(detail::Event::change) &&
-              WEFT_ON_REMOVE == static_cast<int>(detail::Event::remove));
 
 struct Forwarder {
     void operator()(Entity entity = {}, Entity target = {}, const void* value = nullptr) const {
@@ -28,10 +24,10 @@ struct Forwarder {
     }
     void operator()(Entity entity, Entity target, const void* before, const void* value) const {
         const weft_event event{to_c(entity), to_c(target), value, before};
-        call_back(storage, listener, context.get(), &event);
+        call_back(world, listener, context.get(), &event);
     }
 
-    const detail::Storage* storage;
+    WorldView world;
     weft_listener_fn listener;
     Context context;
 };
@@ -57,22 +53,21 @@ weft_status weft_listen(weft_world* world, weft_entity component, uint32_t event
                         weft_listener_fn listener, void* context, weft_release_fn release,
                         weft_connection** connection) {
     return guarded(__func__, [&] {
-        Forwarder forwarder{nullptr, listener, {context, release}};
+        Forwarder forwarder{{}, listener, {context, release}};
         give<weft_connection*>(connection, nullptr);
-        detail::Storage& storage = storage_of(world);
-        forwarder.storage = &storage;
+        const Component<void> subject = world_of(world).component(from_c(component));
+        forwarder.world = view_of(world);
         required(listener, "listener");
         if (event > WEFT_ON_REMOVE && event != WEFT_ON_REPLACE) {
             refuse_argument(
                 "A component has no such event. Use WEFT_ON_ADD, WEFT_ON_CHANGE, WEFT_ON_REPLACE "
-                "or "
-                "WEFT_ON_REMOVE.");
+                "or WEFT_ON_REMOVE.");
         }
         connect(connection, [&] {
-            if (event == WEFT_ON_REPLACE)
-                return world->world.component(from_c(component)).on_replace(std::move(forwarder));
-            return detail::listen(storage, from_c(component), static_cast<detail::Event>(event),
-                                  detail::callable_of<void>(forwarder));
+            if (event == WEFT_ON_ADD) return subject.on_add(std::move(forwarder));
+            if (event == WEFT_ON_CHANGE) return subject.on_change(std::move(forwarder));
+            if (event == WEFT_ON_REPLACE) return subject.on_replace(std::move(forwarder));
+            return subject.on_remove(std::move(forwarder));
         });
     });
 }
@@ -80,11 +75,11 @@ weft_status weft_listen(weft_world* world, weft_entity component, uint32_t event
 weft_status weft_listen_restore(weft_world* world, weft_listener_fn listener, void* context,
                                 weft_release_fn release, weft_connection** connection) {
     return guarded(__func__, [&] {
-        Forwarder forwarder{nullptr, listener, {context, release}};
+        Forwarder forwarder{{}, listener, {context, release}};
         give<weft_connection*>(connection, nullptr);
-        forwarder.storage = &storage_of(world);
+        forwarder.world = world_of(world);
         required(listener, "listener");
-        connect(connection, [&] { return on_restore(world->world, std::move(forwarder)); });
+        connect(connection, [&] { return on_restore(world->alias.world, std::move(forwarder)); });
     });
 }
 
@@ -93,8 +88,8 @@ void weft_connection_destroy(weft_connection* connection) { delete connection; }
 weft_status weft_watch_create(weft_query* query, weft_watch** watch) {
     return guarded(__func__, [&] {
         weft_watch*& out = result(watch, "watch");
-        const SharedSpec spec = spec_of(query);
-        out = new weft_watch{detail::WeakWorld{&spec->storage()}, Watch{*spec}};
+        const SharedQuery watched = query_of(query);
+        out = new weft_watch{detail::WeakView{query->world.view()}, watched->watch()};
     });
 }
 
@@ -104,9 +99,9 @@ weft_status weft_watch_listen(weft_watch* watch, uint32_t event, weft_listener_f
                               void* context, weft_release_fn release,
                               weft_connection** connection) {
     return guarded(__func__, [&] {
-        Forwarder forwarder{nullptr, listener, {context, release}};
+        Forwarder forwarder{{}, listener, {context, release}};
         give<weft_connection*>(connection, nullptr);
-        forwarder.storage = &storage_of(required(watch, "watch")->world);
+        forwarder.world = view_of(required(watch, "watch")->world);
         required(listener, "listener");
         connect(connection, [&] {
             return means_entries(event) ? watch->watch.on_enter(std::move(forwarder))
@@ -118,9 +113,8 @@ weft_status weft_watch_listen(weft_watch* watch, uint32_t event, weft_listener_f
 weft_status weft_watch_drain(weft_watch* watch, uint32_t event, weft_listener_fn visit,
                              void* context) {
     return guarded(__func__, [&] {
-        Forwarder forwarder{&storage_of(required(watch, "watch")->world),
-                            required(visit, "visit"),
-                            {context, nullptr}};
+        Forwarder forwarder{
+            view_of(required(watch, "watch")->world), required(visit, "visit"), {context, nullptr}};
         if (means_entries(event)) {
             watch->watch.drain_entered(std::move(forwarder));
         } else {

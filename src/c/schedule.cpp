@@ -9,16 +9,15 @@
 
 #include "c/commands.hpp"
 #include "c/query.hpp"
-#include "schedule/scheduler.hpp"
 
 using namespace weft;
 using namespace weft::c;
 
 struct weft_schedule {
-    explicit weft_schedule(detail::Storage& storage) : view(storage, false) {}
+    explicit weft_schedule(World& world) : alias(world, false) {}
 
     /// A schedule keeps its World's address, and the caller's handle may go first.
-    weft_world view;
+    detail::WorldAlias alias;
     std::unique_ptr<Executor> executor;
     std::optional<Schedule> owned;
     Schedule* schedule = nullptr;
@@ -51,7 +50,7 @@ std::unique_ptr<Executor> executor_for(const weft_schedule_desc& desc) {
 }
 
 Schedule& schedule_of(weft_schedule* handle) {
-    storage_of(required(handle, "schedule")->view.weak_world);
+    view_of(required(handle, "schedule")->alias.weak);
     return *handle->schedule;
 }
 
@@ -64,7 +63,7 @@ struct Script {
     void run(const weft_span* span, weft_commands* commands, Time time) const {
         const weft_system_call call{span,      commands,   time.elapsed,
                                     time.tick, time.delta, time.alpha};
-        const CallbackScope scope{storage, beside_others};
+        const CallbackScope scope{world, beside_others};
         scope.check(function(context.get(), &call));
     }
 
@@ -72,8 +71,8 @@ struct Script {
         constexpr std::size_t few = 64;
         void* few_pointers[few];
         void* const* few_fields[few];
-        detail::Vector<void*> many_pointers{storage->heap};
-        detail::Vector<void* const*> many_fields{storage->heap};
+        detail::Vector<void*> many_pointers{world.heap()};
+        detail::Vector<void* const*> many_fields{world.heap()};
         if (pointer_count > few) {
             many_pointers.resize(pointer_count);
             many_fields.resize(lane_counts.size());
@@ -93,13 +92,13 @@ struct Script {
         const weft_span span{matches.size(),
                              reinterpret_cast<const weft_entity*>(matches.entities().data()),
                              lane_counts.size(), values, fields};
-        weft_commands commands{buffer, *storage};
+        weft_commands commands{buffer, world};
         run(&span, &commands, time);
     }
 
     Context context;
     weft_status (*function)(void*, const weft_system_call*) = nullptr;
-    const detail::Storage* storage = nullptr;
+    WorldView world{};
     /// For each value, the arrays that it is split over; 0 if it is whole.
     std::vector<std::size_t> lane_counts{};
     /// One for each value, and one for each of those arrays.
@@ -117,13 +116,10 @@ System add_system(Schedule& schedule, const weft_system_desc& desc, Script scrip
             script.run(nullptr, nullptr, time);
         });
     }
-    const Executor* executor = detail::Internals::scheduler(schedule).executor;
-    script.beside_others = executor != nullptr && executor->concurrency() > 1;
-    const SharedSpec spec = spec_of(desc.query);
-    for (const detail::Term& term : spec->terms()) {
-        if (term.access == detail::Access::none) continue;
-        script.lane_counts.push_back(lane_count_of(term));
-        script.pointer_count += 1 + script.lane_counts.back();
+    script.beside_others = detail::concurrency_of(schedule) > 1;
+    for (const detail::ValueTerm& term : detail::value_terms(*query_of(desc.query))) {
+        script.lane_counts.push_back(term.lanes);
+        script.pointer_count += 1 + term.lanes;
     }
     return schedule.spans_raw(
         phase, name, *desc.query->query,
@@ -138,10 +134,10 @@ weft_status weft_schedule_create(weft_world* world, const weft_schedule_desc* de
                                  weft_schedule** schedule) {
     return guarded(__func__, [&] {
         weft_schedule*& out = result(schedule, "schedule");
-        auto made = std::make_unique<weft_schedule>(storage_of(world));
+        auto made = std::make_unique<weft_schedule>(world_of(world));
         made->executor =
             executor_for(desc != nullptr ? read_struct(desc, "desc") : weft_schedule_desc{});
-        made->schedule = &made->owned.emplace(made->view.world, *made->executor);
+        made->schedule = &made->owned.emplace(made->alias.world, *made->executor);
         out = made.release();
     });
 }
@@ -150,7 +146,7 @@ weft_status weft_detail_borrow_schedule(weft_world* world, void* borrowed,
                                         weft_schedule** schedule) {
     return guarded("c_borrow", [&] {
         weft_schedule*& out = result(schedule, "handle");
-        auto made = std::make_unique<weft_schedule>(storage_of(world));
+        auto made = std::make_unique<weft_schedule>(world_of(world));
         made->schedule = static_cast<Schedule*>(required(borrowed, "schedule"));
         out = made.release();
     });
@@ -200,7 +196,7 @@ weft_status weft_schedule_step(weft_schedule* schedule, float delta) {
         ++schedule->steps_under_way;
         const detail::Finally end{[&] { --schedule->steps_under_way; }};
         // The functions that release contexts run inside the step as well.
-        const CallbackScope scope{schedule->view.weak_world.storage()};
+        const CallbackScope scope{schedule->alias.weak.view()};
         target.step(delta);
     });
 }
@@ -213,7 +209,7 @@ weft_status weft_system_add(weft_schedule* schedule, const weft_system_desc* des
         require_known_flags(given.flags, WEFT_SYSTEM_PARALLEL, "flags");
         Schedule& target = schedule_of(schedule);
         script.function = required(given.run, "run");
-        script.storage = schedule->view.weak_world.storage();
+        script.world = schedule->alias.weak.view();
 
         const System system = add_system(target, given, std::move(script));
         detail::Finally undo{[&] { system.remove(); }};
@@ -221,7 +217,7 @@ weft_status weft_system_add(weft_schedule* schedule, const weft_system_desc* des
         if (given.condition != nullptr) {
             system.run_if(
                 [condition = given.condition, context = given.context](const World& world) {
-                    const CallbackScope scope{&detail::Internals::storage(world)};
+                    const CallbackScope scope{world};
                     return condition(context);
                 });
         }

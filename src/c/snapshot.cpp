@@ -4,14 +4,14 @@ using namespace weft;
 using namespace weft::c;
 
 struct weft_history {
-    detail::WeakWorld world;
+    detail::WeakView world;
     History ring;
 };
 
 namespace {
 
 History& ring_of(weft_history* history) {
-    storage_of(required(history, "history")->world);
+    view_of(required(history, "history")->world);
     return history->ring;
 }
 
@@ -40,7 +40,7 @@ weft_status weft_world_clone(const weft_world* world, weft_world** clone) {
     return guarded(__func__, [&] {
         weft_world*& out = result(clone, "clone");
         World copy = weft::clone(world_of(world));
-        out = own(std::move(copy), world->allocator);
+        out = new weft_world{world->allocator, {copy, true}};
     });
 }
 
@@ -59,8 +59,8 @@ weft_status weft_history_create(weft_world* world, size_t capacity, uint32_t fla
         weft_history*& out = result(history, "history");
         require_known_flags(flags, WEFT_HISTORY_VERIFY, "flags");
         out = new weft_history{
-            detail::WeakWorld{&storage_of(world)},
-            History{world->world, capacity, {.verify = (flags & WEFT_HISTORY_VERIFY) != 0}}};
+            detail::WeakView{world_of(world)},
+            History{world->alias.world, capacity, {.verify = (flags & WEFT_HISTORY_VERIFY) != 0}}};
     });
 }
 

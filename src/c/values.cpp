@@ -1,8 +1,7 @@
 // Reflection, and the values that C cannot handle as plain bytes. A weft_type is a Shape.
 
-#include "storage/values.hpp"
-
 #include "c/world.hpp"
+#include "doors/builder_live.hpp"
 #include "reflect/shape_numbers.hpp"
 
 using namespace weft;
@@ -11,10 +10,10 @@ using detail::Shape;
 using detail::ShapeKind;
 
 struct weft_value {
-    const detail::TypeInfo* type = nullptr;
-    void* data = nullptr;
-    /// Its object is this handle, whose `data` it disposes of.
-    detail::WeakWorld weak_world;
+    void leave(WorldView world) noexcept { value.destroy(world.heap()); }
+
+    detail::LooseValue value;
+    detail::WeakView weak;
 };
 
 namespace {
@@ -32,14 +31,6 @@ const Shape& shape_in(const weft_type* type, ShapeKind kind) {
                         std::string{kind_name(kind)} + ". Ask weft_get_type_info() first.");
     }
     return shape;
-}
-
-void dispose(detail::Storage& storage, void* handle) noexcept {
-    weft_value& value = *static_cast<weft_value*>(handle);
-    const detail::TypeInfo& type = *value.type;
-    void* data = std::exchange(value.data, nullptr);
-    if (type.destroy != nullptr) type.destroy(type, data);
-    storage.heap.deallocate(data, type.size, type.alignment);
 }
 
 }  // namespace
@@ -74,34 +65,25 @@ weft_status weft_value_create(weft_world* world, weft_id id, weft_value** value)
     return guarded(__func__, [&] {
         weft_value*& out = result(value, "value");
         // Any system may make a value, for its commands.
-        detail::Storage& storage = storage_of(static_cast<const weft_world*>(world));
-        const detail::Key key = resolve(storage, detail::key_of(from_c(id)));
-        const detail::Column* column = value_column(storage, key);
-        if (column == nullptr) {
+        const WorldView view = view_of(world);
+        if (!view.home(from_c(id)))
             refuse(WEFT_ERROR_INVALID_ID,
-                   spell(storage, key) + " has no value. Name a component that has data.");
-        }
-        const detail::TypeInfo& type = *column->type;
-        require_usable(storage, type, {}, false);
-
+                   view.spell(from_c(id)) + " has no value. Name a component that has data.");
         auto made = std::make_unique<weft_value>();
-        made->type = &type;
-        made->data = storage.heap.allocate(type.size, type.alignment);
-        detail::Finally undo{
-            [&] { storage.heap.deallocate(made->data, type.size, type.alignment); }};
-        type.construct(type, made->data);
-        undo.dismiss();
-        made->weak_world = detail::WeakWorld{&storage, made.get(), dispose};
+        made->value = detail::LooseValue::make(view, from_c(id), nullptr);
+        made->weak = detail::WeakView{view, made.get()};
         out = made.release();
     });
 }
 
 void weft_value_destroy(weft_value* value) {
-    if (value != nullptr) value->weak_world.cut();
+    if (value != nullptr) value->weak = {};
     delete value;
 }
 
-void* weft_value_data(const weft_value* value) { return value != nullptr ? value->data : nullptr; }
+void* weft_value_data(const weft_value* value) {
+    return value != nullptr ? value->value.data : nullptr;
+}
 
 const char* weft_string_get(const void* string, size_t* length) {
     const auto* text = static_cast<const std::string*>(string);
@@ -139,7 +121,7 @@ weft_status weft_codec_read(const weft_type* type, const void* value,
     return guarded(__func__, [&] {
         required(visit, "visit");
         read_stand_in(shape_in(type, ShapeKind::codec), required(value, "value"),
-                      [&](const void* stand_in) { call_back(nullptr, visit, context, stand_in); });
+                      [&](const void* stand_in) { call_back({}, visit, context, stand_in); });
     });
 }
 
@@ -149,7 +131,7 @@ weft_status weft_codec_edit(const weft_type* type, void* value,
         required(visit, "visit");
         const Shape& shape = shape_in(type, ShapeKind::codec);
         if (!edit_stand_in(shape, required(value, "value"),
-                           [&](void* stand_in) { call_back(nullptr, visit, context, stand_in); })) {
+                           [&](void* stand_in) { call_back({}, visit, context, stand_in); })) {
             refuse(WEFT_ERROR_DATA, "The codec of " + std::string{shape.name} +
                                         " refused the stand-in. Give it a value that it accepts.");
         }

@@ -2,7 +2,7 @@
 
 #include <weft/c.hpp>
 
-#include "mutation/state.hpp"
+#include "doors/builder_live.hpp"
 
 namespace weft::c {
 namespace {
@@ -28,13 +28,6 @@ void refuse_world_gone() {
            "The handle's world has been destroyed. All that is left to do is destroy the handle.");
 }
 
-weft_world* own(World world, std::shared_ptr<Allocator> allocator) {
-    auto* handle = new weft_world{detail::Internals::storage(world), true};
-    detail::Internals::release(world);
-    handle->allocator = std::move(allocator);
-    return handle;
-}
-
 }  // namespace weft::c
 
 using namespace weft;
@@ -56,7 +49,8 @@ weft_status weft_world_create(const weft_world_desc* desc, weft_world** world) {
         options.strict = (given.flags & WEFT_WORLD_STRICT) != 0;
         options.allocator = allocator.get();
         if (given.max_generation != 0) options.max_generation = given.max_generation;
-        out = own(World{options}, allocator);
+        World made{options};
+        out = new weft_world{allocator, {made, true}};
     });
 }
 
@@ -69,27 +63,25 @@ weft_status weft_detail_borrow_world(void* storage, std::uint64_t layout, weft_w
                    " lay out a world differently. Build both from one release, with one standard "
                    "library.");
         }
-        auto& borrowed = *static_cast<detail::Storage*>(required(storage, "world"));
-        if (!borrowed.heap.errors.throws) {
+        std::unique_ptr<weft_world> made{
+            new weft_world{{}, detail::WorldAlias{required(storage, "world")}}};
+        if (!view_of(made.get()).heap().errors.throws) {
             refuse(WEFT_ERROR_UNSUPPORTED,
                    "The world was made without exceptions, so a mistake would abort the program "
                    "and not return a status. Make it in a file compiled with exceptions.");
         }
-        out = new weft_world{borrowed, false};
+        out = made.release();
     });
 }
 
 weft_status weft_world_destroy(weft_world* world) {
     return guarded(__func__, [&] {
-        const detail::Storage* storage = world != nullptr ? world->weak_world.storage() : nullptr;
-        // Below its locks, the gate counts the changes that are running a value's own callbacks.
-        if (storage != nullptr &&
-            (CallbackScope::inside(*storage) ||
-             (world->owns && storage->busy % detail::Storage::lock_unit != 0))) {
+        const WorldView view = world != nullptr ? world->alias.weak.view() : WorldView{};
+        if (view && (CallbackScope::inside(view) || (world->alias.owns && view.is_changing()))) {
             refuse(WEFT_ERROR_LOCKED,
                    "The world is in the middle of a callback. Destroy it after that has returned.");
         }
-        const CallbackScope teardown{storage};
+        const CallbackScope teardown{view};
         delete world;
     });
 }
@@ -105,22 +97,15 @@ weft_status weft_world_set_id_range(weft_world* world, uint32_t first, uint32_t 
 weft_status weft_world_reserve(weft_world* world, const weft_id* ids, size_t id_count,
                                size_t count) {
     return guarded(__func__, [&] {
-        detail::Storage& storage = storage_of(world);
-        std::vector<detail::Key> keys;
+        detail::EntityBuilder kind{world_of(world)};
         for (const weft_id id : array(ids, id_count, "ids")) {
-            const detail::Key key = detail::key_of(from_c(id));
-            if (!storage.alive(key.first)) {
-                refuse(WEFT_ERROR_DEAD_ENTITY, "The id " + to_string(key.id()) +
+            if (!view_of(world).alive(from_c(id.first))) {
+                refuse(WEFT_ERROR_DEAD_ENTITY, "The id " + to_string(from_c(id)) +
                                                    " is not alive. Give components or relations.");
             }
-            storage.registry.open(key.first);
-            keys.push_back(key);
+            kind.add(from_c(id), {});
         }
-        // weft_spawn() holds one of the world's lists of parts, and the core takes another.
-        const detail::Borrowed<detail::Vector<detail::Part>> own_list{state_of(storage).part_lists,
-                                                                      storage.heap};
-        own_list->reserve(keys.size());
-        detail::reserve(storage, keys, count, nullptr);
+        kind.reserve(count);
     });
 }
 
@@ -142,12 +127,10 @@ weft_status weft_world_get_stats(const weft_world* world, weft_world_stats* stat
 weft_status weft_world_apply(weft_world* world, const char* module,
                              weft_status (*declare)(void* context), void* context) {
     return guarded(__func__, [&] {
-        detail::Storage& storage = storage_of(world);
+        World& target = world_of(world);
         if (*required(module, "module") == 0)
             refuse_argument("The module has no name. Give it one.");
         required(declare, "declare");
-        auto run = [&] { call_back(&storage, declare, context); };
-        apply_module(
-            storage, module, [](void* self) { (*static_cast<decltype(run)*>(self))(); }, &run);
+        detail::apply_module(target, module, [&] { call_back(target, declare, context); });
     });
 }

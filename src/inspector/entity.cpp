@@ -1,5 +1,4 @@
-#include <new>
-#include <optional>
+#include "doors/builder_live.hpp"
 
 #include "inspector/actions.hpp"
 #include "inspector/fields.hpp"
@@ -9,38 +8,15 @@ namespace {
 
 constexpr std::size_t max_ancestors = 8;
 
-class Copy : Pinned {
-public:
-    Copy(const TypeInfo& type, const void* from)
-        : type_(type), memory_(::operator new(type.size, std::align_val_t{type.alignment})) {
-        Finally undo{[this] { release(); }};
-        type.copy(type, memory_, from);
-        undo.dismiss();
-    }
-    ~Copy() {
-        if (type_.destroy != nullptr) type_.destroy(type_, memory_);
-        release();
-    }
-    [[nodiscard]] void* get() const { return memory_; }
-
-private:
-    void release() { ::operator delete(memory_, std::align_val_t{type_.alignment}); }
-
-    const TypeInfo& type_;
-    void* memory_;
-};
-
 // A null entity stands for the world, whose ids are its resources.
-template <class Visit> void with_held(const World& world, Entity entity, Id id, Visit visit) {
-    if (entity) return with_value(world, entity, id, visit);
-    visit(Internals::storage(world).registry.find(id.entity())->resource);
+IdView find_held(WorldView world, Entity entity, Id id) {
+    if (entity) return world.find(entity, id);
+    return id.is_pair() ? IdView{} : resource_id(world.column(id.entity()));
 }
 
-std::vector<Id> resource_ids(const World& world) {
+std::vector<Id> resource_ids(WorldView world) {
     std::vector<Id> ids;
-    for (const Column* column : Internals::storage(world).registry.resources) {
-        ids.emplace_back(column->id);
-    }
+    for (const ColumnView column : world.resources()) ids.emplace_back(column.id());
     return ids;
 }
 
@@ -50,36 +26,32 @@ void write_id(const World& world, Entity entity, Id id, Writer& out) {
     if (id.is_pair()) {
         out.handle("target", id.target()).label("targetName", name_of(world, id.target()));
     }
-    const TypeInfo* type = value_type(world, id);
-    out.number("size", type != nullptr ? type->size : 0);
-    if (type == nullptr || type->shape == nullptr) return;
-    with_held(world, entity, id,
-              [&](const void* value) { write_fields(*type->shape, value, out); });
+    const IdView held = find_held(world, entity, id);
+    out.number("size", held.home ? held.home.type().size : 0);
+    if (const Shape* shape = held.home.value_shape())
+        held.with_value([&](const void* value) { write_fields(*shape, value, out); });
 }
 
 void edit(World& world, Json request, Entity entity, Id id) {
-    Storage& storage = Internals::storage(world);
-    const Column* column = storage.registry.find(id.entity());
-    if (entity ? !world.has(entity, id) : column == nullptr || column->resource == nullptr) {
-        refuse("it is no longer there.");
-    }
-    const TypeInfo* type = value_type(world, id);
-    if (type == nullptr || type->shape == nullptr) refuse("it has no described fields.");
+    const IdView held = find_held(world, entity, id);
+    if (!held) refuse("it is no longer there.");
+    const Shape* shape = held.home.value_shape();
+    if (shape == nullptr) refuse("it has no described fields.");
 
-    if (type->copy != nullptr && type->assign != nullptr) {
-        std::optional<Copy> copy;
-        with_held(world, entity, id, [&](const void* value) { copy.emplace(*type, value); });
-        set_field(world, *type->shape, copy->get(), request);
-        if (entity) return world.set_raw(entity, id, copy->get());
-        return type->assign(*type, column->resource, copy->get());
+    if (held.home.type().copy != nullptr && held.home.type().assign != nullptr) {
+        LooseValue copy;
+        const Finally discard{[&] { copy.destroy(WorldView{world}.heap()); }};
+        held.with_value([&](const void* value) { copy = LooseValue::make(world, id, value); });
+        set_field(world, *shape, copy.data, request);
+        if (entity) return world.set_raw(entity, id, copy.data);
+        return set_resource(world, held.column, {nullptr, nullptr, copy.data});
     }
-    const bool in_lanes = entity && column != nullptr && column->layout == Layout::fields;
-    if (in_lanes || passes_codec(*type->shape, member(request, "path", JsonKind::array))) {
+    const bool in_lanes = entity && !id.is_pair() && held.column.layout() == Layout::fields;
+    if (in_lanes || passes_codec(*shape, member(request, "path", JsonKind::array))) {
         refuse("its type cannot be copied, so this edit could not be undone if it failed.");
     }
-    with_held(world, entity, id, [&](const void* value) {
-        set_field(world, *type->shape, const_cast<void*>(value), request);
-    });
+    held.with_value(
+        [&](const void* value) { set_field(world, *shape, const_cast<void*>(value), request); });
     if (entity) world.modified(entity, id);
 }
 

@@ -5,7 +5,6 @@
 #include "base/reals.hpp"
 #include "base/utf8.hpp"
 #include "io/value/json.hpp"
-#include "query/names.hpp"
 
 namespace weft::detail::inspector {
 namespace {
@@ -117,7 +116,7 @@ Entity read_entity(const World& world, std::string_view text) {
         if (!world.alive(*handle)) refuse("entity " + to_string(*handle) + " is not alive.");
         return *handle;
     }
-    const Meaning meaning = find_meaning(Internals::storage(world), text, Prefer::entity);
+    const Meaning meaning = WorldView{world}.meaning(text);
     if (!meaning.entity) refuse(meaning.problem);
     return meaning.entity;
 }
@@ -228,12 +227,6 @@ void set_field(const World& world, const Shape& shape, void* value, Json request
     const bool as_json = request.find("type") && text_member(request, "type") == "string as JSON";
     Edit{world, text_member(request, "text"), as_json, path.end()}.apply(shape, value,
                                                                          path.begin());
-}
-
-const TypeInfo* value_type(const World& world, Id id) {
-    const Storage& storage = Internals::storage(world);
-    const Column* column = value_column(storage, resolve(storage, key_of(id)));
-    return column != nullptr ? column->type : nullptr;
 }
 
 }  // namespace weft::detail::inspector

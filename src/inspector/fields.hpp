@@ -6,7 +6,6 @@
 // text, because JavaScript's numbers cannot hold every 64-bit integer.
 
 #include "inspector/messages.hpp"
-#include "storage/values.hpp"
 
 namespace weft::detail::inspector {
 
@@ -20,19 +19,5 @@ bool passes_codec(const Shape& shape, Json path);
 /// Stores the request's `text` at its `path`. If this refuses, the value is unchanged, unless the
 /// path passes a codec.
 void set_field(const World& world, const Shape& shape, void* value, Json request);
-
-/// The type of an id's values; null for a tag.
-const TypeInfo* value_type(const World& world, Id id);
-
-/// Calls `visit(const void*)` with a holder's value, in any layout.
-template <class Visit> void with_value(const World& world, Entity entity, Id id, Visit visit) {
-    const Storage& storage = Internals::storage(world);
-    const Column* column = id.is_pair() ? nullptr : storage.registry.find(id.entity());
-    if (column == nullptr || column->layout != Layout::fields) {
-        return visit(world.get_raw(entity, id));
-    }
-    const Slot slot = storage.entities.find(entity);
-    visit(WholeValue{*column->block(page_of(slot)), offset_of(slot)}.get());
-}
 
 }  // namespace weft::detail::inspector

@@ -65,7 +65,7 @@ struct Inspector::Parts {
     Parts(World& inspected, Schedule* schedule, const InspectorOptions& options)
         : world(inspected), allow_edits(options.allow_edits), frames(schedule) {
         if (const Result started = server.start(options.port); !started) {
-            detail::Internals::storage(world).fail(ErrorCode::invalid_argument, started.message());
+            detail::WorldView{world}.fail(ErrorCode::invalid_argument, started.message());
         }
         url = server.url();
         if (options.print_url) std::fprintf(stderr, "Weft inspector: %s\n", url.c_str());
@@ -89,7 +89,7 @@ Inspector::~Inspector() = default;
 
 bool Inspector::serve() {
     using namespace detail::inspector;
-    require_idle(detail::Internals::storage(parts_->world), "Inspector::serve");
+    detail::WorldView{parts_->world}.require_idle("Inspector::serve");
     const SteadyClock::time_point start = SteadyClock::now();
     parts_->frames.begin(start);
     while (Request* request = parts_->queue.take()) {

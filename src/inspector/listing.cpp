@@ -2,10 +2,9 @@
 
 #include <weft/query_text.hpp>
 
+#include "doors/view_matches.hpp"
 #include "inspector/actions.hpp"
 #include "inspector/fields.hpp"
-#include "query/contents.hpp"
-#include "query/names.hpp"
 
 namespace weft::detail::inspector {
 namespace {
@@ -17,18 +16,13 @@ constexpr std::size_t max_summarised = 6;
 
 // Names a few of the entity's components. World::ids() would also walk all of its pairs.
 std::string summary_of(const World& world, Entity entity) {
-    const Storage& storage = Internals::storage(world);
-    const Slot slot = storage.entities.find(entity);
-    if (slot == none) return {};
-    std::vector<const Column*> columns;
-    storage.for_each_column(slot, [&](const Column& column) {
-        if (column.is_id() && &column != storage.registry.name) columns.push_back(&column);
-    });
-    std::sort(columns.begin(), columns.end(),
-              [](const Column* a, const Column* b) { return comes_before(*a, *b); });
+    const WorldView view{world};
+    if (view.slot(entity) == none) return {};
+    std::vector<ColumnView> columns = view.columns_of(view.slot(entity));
+    std::erase(columns, view.names());
     std::string line;
     for (std::size_t i = 0; i < std::min(columns.size(), max_summarised); ++i) {
-        const std::string name = name_of(world, columns[i]->id);
+        const std::string name = name_of(world, columns[i].id());
         const std::size_t scope = name.substr(0, name.find('<')).rfind("::");
         line += (i == 0 ? "" : ", ") + name.substr(scope == std::string::npos ? 0 : scope + 2);
     }
@@ -36,21 +30,21 @@ std::string summary_of(const World& world, Entity entity) {
 }
 
 void write_row(const World& world, Entity entity, std::span<const Id> values, Writer& out) {
-    const Storage& storage = Internals::storage(world);
-    const Slot slot = storage.entities.find(entity);
+    const WorldView view{world};
     out.object({}, [&] {
         out.handle("id", entity).label("summary", summary_of(world, entity));
-        if (const Name* name = world.find<Name>(entity)) out.label("name", name->value);
-        out.flag("hasChildren", slot != none && first_edge(*storage.registry.child_of, Side::target,
-                                                           slot) != none);
+        if (const std::string* name = view.name(view.slot(entity))) out.label("name", *name);
+        out.flag("hasChildren", !world.children(entity).empty());
         out.list("values", [&] {
             for (const Id id : values) {
-                const Shape* shape = value_type(world, id)->shape;
+                // With `*` for a target, the value is that of the first pair.
+                const IdView held =
+                    view.find(entity, id.target() == any
+                                          ? pair(id.relation(), world.target(entity, id.relation()))
+                                          : id);
                 std::string text = world.has(entity, id) ? "present" : "";
-                if (shape != nullptr && !text.empty()) {
-                    with_value(world, entity, id,
-                               [&](const void* value) { text = summarise(*shape, value); });
-                }
+                if (const Shape* shape = held.home.value_shape())
+                    held.with_value([&](const void* value) { text = summarise(*shape, value); });
                 out.text({}, text);
             }
         });
@@ -64,24 +58,10 @@ void write_rows(const World& world, std::span<const Entity> rows, std::span<cons
     });
 }
 
-// Counts and skips a word at a time, so the last page costs what the first does.
-void write_matches(const World& world, const Query<>& query, std::size_t from,
+void write_matches(const World& world, const Query<>& query, bool hidden_too, std::size_t from,
                    std::span<const Id> values, Writer& out) {
     std::vector<Entity> rows;
-    std::size_t total = 0;
-    Pass pass{Internals::spec(query), Purpose::whole_pages};
-    for (Cursor cursor{pass}; cursor.next();) {
-        for (const std::uint32_t w : SetBits{cursor.words}) {
-            std::size_t position = total;
-            total += count_bits(cursor.mask[w]);
-            if (total <= from || rows.size() == rows_per_page) continue;
-            for (const std::uint32_t bit : SetBits{cursor.mask[w]}) {
-                if (position++ >= from && rows.size() < rows_per_page) {
-                    rows.push_back(cursor.page->handles[w * 64 + bit]);
-                }
-            }
-        }
-    }
+    const std::size_t total = list_matches(query, hidden_too, from, rows_per_page, rows);
     out.number("total", total);
     if (from + rows.size() < total) out.number("next", from + rows.size());
     write_rows(world, rows, values, out);
@@ -97,32 +77,24 @@ bool contains_ignoring_case(std::string_view text, std::string_view part) {
 
 void list_tree(const World& world, Json request, Writer& out) {
     const std::size_t from = count_member(request, "from");
-    if (!request.find("parent")) {
-        const auto roots = world.query<>().without<ChildOf>(any);
-        Query<> hidden_too = roots;
-        Internals::spec(hidden_too).flags.sees_disabled = true;
-        Internals::spec(hidden_too).flags.sees_prefabs = true;
-        return write_matches(world, hidden_too, from, {}, out);
-    }
+    if (!request.find("parent"))
+        return write_matches(world, world.query<>().without<ChildOf>(any), true, from, {}, out);
 
     // Children are a linked list, so their number is known only on the last page.
-    const Graph& graph = graph_of(Internals::storage(world));
-    const Slot parent = graph.entities.find(entity_member(world, request, "parent"));
     std::vector<Entity> rows;
     std::size_t seen = 0;
-    const auto overflows = [&](EdgeId edge) {
-        if (rows.size() == rows_per_page) return true;
-        if (seen++ >= from) rows.push_back(graph.handle(graph.edges[edge].source()));
-        return false;
-    };
-    const bool more = parent != none && search_edges(graph, *graph.registry.child_of, Side::target,
-                                                     parent, overflows) != none;
+    bool more = false;
+    for (const Entity child : world.children(entity_member(world, request, "parent"))) {
+        more = rows.size() == rows_per_page;
+        if (more) break;
+        if (seen++ >= from) rows.push_back(child);
+    }
     out.number(more ? "next" : "total", seen);
     write_rows(world, rows, {}, out);
 }
 
 void search_names(const World& world, Json request, Writer& out) {
-    const Storage& storage = Internals::storage(world);
+    const WorldView view{world};
     const std::string_view text = text_member(request, "text");
     if (text.size() > 200) refuse("A search may have 200 bytes. Shorten it.");
     std::vector<Entity> rows;
@@ -133,16 +105,16 @@ void search_names(const World& world, Json request, Writer& out) {
     const std::size_t wanted =
         rows_per_page - std::min(count_member(request, "found"), rows_per_page);
 
-    const Column& names = *storage.registry.name;
+    const ColumnView names = view.names();
     std::size_t bytes = 0;
     slot = names.next_holder(slot);
     for (std::size_t i = 0;
          slot != none && rows.size() < wanted && i < names_per_request && bytes < bytes_per_request;
          ++i, slot = names.next_holder(slot + 1)) {
-        const std::string& name = *name_at(storage, slot);
+        const std::string& name = *view.name(slot);
         bytes += name.size();
-        if (contains_ignoring_case(name, text) && storage.handle(slot) != by_handle) {
-            rows.push_back(storage.handle(slot));
+        if (contains_ignoring_case(name, text) && view.handle(slot) != by_handle) {
+            rows.push_back(view.handle(slot));
         }
     }
     if (slot != none) out.number("next", slot);
@@ -160,13 +132,11 @@ void run_query(const World& world, Json request, Writer& out) {
         return write_rows(world, {}, {}, out);
     }
     std::vector<Id> values;
-    for (const Term& term : Internals::spec(query).terms()) {
-        if (term.access != Access::none) values.push_back(term.key.id());
-    }
+    for (const ValueTerm& term : value_terms(query)) values.push_back(term.id);
     out.list("columns", [&] {
         for (const Id id : values) out.label({}, name_of(world, id));
     });
-    write_matches(world, query, count_member(request, "from"), values, out);
+    write_matches(world, query, false, count_member(request, "from"), values, out);
 }
 
 }  // namespace weft::detail::inspector

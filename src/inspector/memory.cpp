@@ -3,10 +3,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "doors/view_placement.hpp"
 #include "inspector/actions.hpp"
-#include "mutation/relocation.hpp"
 
 namespace weft::detail::inspector {
 namespace {
@@ -14,90 +13,43 @@ namespace {
 constexpr std::size_t max_listed_pages = 8192;
 constexpr std::size_t max_listed_components = 1000;
 
-struct PageState {
-    const Page* page;
-    std::size_t entities = 0;
-    /// Those that can be moved, and whose data is not that of the page's group.
-    std::size_t misplaced = 0;
-    /// Stretches of neighbours with the same components.
-    std::size_t runs = 0;
-};
-
 struct GroupState {
-    const Group* group = nullptr;
+    GroupView group;
     std::size_t position = 0;
     std::size_t pages = 0;
     std::size_t entities = 0;
     std::size_t movable = 0;
     std::size_t runs = 0;
     /// The ids that some of a page's entities have and others lack.
-    std::set<const Column*> mixed;
+    std::set<Entity> mixed;
 };
 
-Word shifted(const Word* words, std::uint32_t w) {
-    return words[w] << 1U | (w != 0 ? words[w - 1] >> 63U : 0);
-}
-
-PageState examine(const Page& page, GroupState& state) {
-    const Vector<Column*>& own = page.group->columns;
-    Word starts[page_words];
-    Word strangers[page_words]{};
-    for (std::uint32_t w = 0; w < page_words; ++w) starts[w] = ~shifted(page.live, w);
-    std::size_t own_found = 0;
-    for (const Block* block : page.blocks) {
-        const Column& column = *block->column;
-        // Compaction orders entities by neither their pairs nor their sparse values.
-        if (!column.is_id() || column.is_sparse()) continue;
-        const bool is_own = std::find(own.begin(), own.end(), &column) != own.end();
-        own_found += is_own ? 1 : 0;
-        if (!std::equal(block->words, block->words + page_words, page.live)) {
-            state.mixed.insert(&column);
-        }
-        for (std::uint32_t w = 0; w < page_words; ++w) {
-            starts[w] |= block->words[w] ^ shifted(block->words, w);
-            if (column.is_paged()) strangers[w] |= is_own ? ~block->words[w] : block->words[w];
-        }
-    }
-
-    Word movable[page_words];
-    find_movable(page, movable);
-    PageState result{&page};
-    for (std::uint32_t w = 0; w < page_words; ++w) {
-        result.entities += count_bits(page.live[w]);
-        result.runs += count_bits(page.live[w] & starts[w]);
-        state.movable += count_bits(movable[w]);
-        if (page.group->kind == Group::Kind::data) {
-            result.misplaced +=
-                count_bits(movable[w] & (own_found == own.size() ? strangers[w] : all_bits));
-        }
-    }
-    ++state.pages;
-    state.entities += result.entities;
-    state.runs += result.runs;
-    return result;
-}
-
-std::string label_of(const World& world, const Group& group) {
-    if (group.kind == Group::Kind::shared) return "Small groups";
-    if (group.kind == Group::Kind::pool) {
-        return "Pool " + std::string{group.name.data(), group.name.size()};
-    }
+std::string label_of(const World& world, GroupView group) {
+    if (group.is_shared()) return "Small groups";
+    if (group.is_pool()) return "Pool " + std::string{group.name()};
     std::string label;
-    for (const Column* column : group.columns) {
-        label += (label.empty() ? "" : ", ") + name_of(world, column->id);
-    }
+    for (const ColumnView column : group.columns())
+        label += (label.empty() ? "" : ", ") + name_of(world, column.id());
     return label.empty() ? "No data" : label;
 }
 
 void write_pages(const World& world, Writer& out) {
+    const PlacementView placement{world};
     std::map<std::uint32_t, GroupState> groups;
-    std::vector<PageState> pages;
+    std::vector<std::pair<const GroupState*, PageSurvey>> pages;
     std::size_t misplaced = 0;
-    for (const Page* page : Internals::storage(world).slot_table.pages) {
-        if (page->count == 0 || page->group->kind == Group::Kind::components) continue;
-        GroupState& state = groups[page->group->number];
-        state.group = page->group;
-        misplaced += pages.emplace_back(examine(*page, state)).misplaced;
+    for (std::uint32_t number = 0; number < placement.page_count(); ++number) {
+        const GroupView host = placement.host(number);
+        if (!host || host.hosts_components()) continue;
+        GroupState& state = groups[host.number()];
+        const PageSurvey page = placement.survey(number, state.mixed);
+        state.group = host;
+        ++state.pages;
+        state.entities += page.entities;
+        state.movable += page.movable;
+        state.runs += page.runs;
+        misplaced += page.misplaced;
+        pages.emplace_back(&state, page);
     }
 
     std::size_t spare_pages = 0;
@@ -107,7 +59,7 @@ void write_pages(const World& world, Writer& out) {
         state.position = position++;
         if (state.movable != state.entities) continue;
         spare_pages += state.pages - (state.entities + page_slots - 1) / page_slots;
-        if (state.group->kind == Group::Kind::shared) continue;
+        if (state.group.is_shared()) continue;
         // Sorted, a group has at most a run for each combination, and one more for each page.
         const std::size_t sorted =
             state.pages + (std::size_t{1} << std::min<std::size_t>(state.mixed.size(), 30));
@@ -120,13 +72,14 @@ void write_pages(const World& world, Writer& out) {
     out.number("spareRuns", spare_runs).flag("compactHelps", helps);
 
     out.list("groups", [&] {
-        for (const auto& [number, state] : groups) out.label({}, label_of(world, *state.group));
+        for (const auto& [number, state] : groups) out.label({}, label_of(world, state.group));
     });
     pages.resize(std::min(pages.size(), max_listed_pages));
     out.list("map", [&] {
-        for (const PageState& state : pages) {
+        for (const auto& page : pages) {
+            const PageSurvey& state = page.second;
             out.list({}, [&] {
-                out.number({}, groups[state.page->group->number].position);
+                out.number({}, page.first->position);
                 out.number({}, state.entities).number({}, state.misplaced).number({}, state.runs);
             });
         }

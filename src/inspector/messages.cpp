@@ -2,7 +2,6 @@
 
 #include "base/utf8.hpp"
 #include "io/value/json.hpp"
-#include "query/names.hpp"
 
 namespace weft::detail::inspector {
 

@@ -7,9 +7,8 @@
 #include <string_view>
 #include <type_traits>
 
-#include <weft/world.hpp>
-
 #include "base/reals.hpp"
+#include "doors/view.hpp"
 #include "io/json/document.hpp"
 
 namespace weft::detail::inspector {

@@ -1,4 +1,4 @@
-// The entry points for saves and scenes. Each read builds a scratch world, and touches the real one
+// The entry points for saves and scenes. Each read stages all that it finds, and commits
 // only once that has succeeded.
 
 #include <weft/io.hpp>
@@ -7,7 +7,6 @@
 #include "io/file.hpp"
 #include "io/save/format.hpp"
 #include "io/scene/scene.hpp"
-#include "snapshot/transfer.hpp"
 
 namespace weft {
 namespace detail::io {
@@ -27,17 +26,14 @@ public:
         return path_ != nullptr ? path_text(*path_) : format == Format::json ? "scene" : "save";
     }
 
-    std::vector<SavedReader> read_into(State& scratch, Format format, Reading& reading) const {
-        const Limits& limits = reading.options.limits;
+    void read_into(Loader& loader, Format format) const {
+        const Limits& limits = loader.reading.options.limits;
         std::vector<std::byte> file;
         if (path_ != nullptr) file = read_file(*path_, limits);
         const Bytes bytes = path_ != nullptr ? Bytes{file} : bytes_;
-        if (format == Format::json) {
-            read_scene(bytes, scratch, reading);
-            return {};
-        }
+        if (format == Format::json) return read_scene(bytes, loader);
         std::vector<std::byte> unpacked;
-        return read_save(unseal(Content::save, bytes, limits, unpacked), scratch, reading);
+        read_save(unseal(Content::save, bytes, limits, unpacked), loader);
     }
 
 private:
@@ -45,56 +41,43 @@ private:
     Bytes bytes_;
 };
 
-State& state_in(World& world) { return state_of(Internals::storage(world)); }
-
 Unknown automatic_for(Format format) {
     return format == Format::json ? Unknown::refuse : Unknown::report;
 }
 
 Result load_from(World& world, const Input& input, Format format, const LoadOptions& options) {
-    State& state = state_in(world);
-    require_idle(state, format == Format::json ? "load_json" : "load");
-    World scratch = blank_like(world);
-    state_in(scratch).entities.set_range(state.entities.range_first, state.entities.range_end);
-
-    std::vector<SavedReader> readers;
+    const WorldView old{world};
+    old.require_idle(format == Format::json ? "load_json" : "load");
+    Reading reading{options, automatic_for(format)};
+    Loader loader{world, false, reading};
     Result result = attempt(input.name(format), [&] {
-        Reading reading{options, automatic_for(format)};
-        readers = input.read_into(state_in(scratch), format, reading);
-        for (const Column* column : state.registry.resources) {
-            const Column* loaded = state_in(scratch).registry.find(column->id);
-            if (column->traits.transient || loaded->resource != nullptr) continue;
-            reading.note("The resource " + quote(column->type->label()) +
+        input.read_into(loader, format);
+        for (const ColumnView column : old.resources()) {
+            if (column.traits().transient || resource_id(loader.world.column(column.id())))
+                continue;
+            reading.note("The resource " + quote(column.name()) +
                          " is not in the data, so the load removed it. Set it again, or mark it "
                          "transient() to keep it.");
         }
         return reading.finish();
     });
-    if (!result) return result;
-    ReaderHandover handover{state, std::move(readers)};
-    adopt(
-        world, scratch, [](void* self) { static_cast<ReaderHandover*>(self)->commit(); },
-        &handover);
+    if (result) loader.replace();
     return result;
 }
 
 Result merge_from(World& world, const Input& input, Format format, const MergeOptions& options) {
-    World scratch = blank_like(world);
-    State& staged = state_in(scratch);
-    // Its handles are not kept, so this world's rules for handles do not apply to them.
-    staged.entities.set_range(0, first_component_index);
-    staged.entities.max_generation = WorldOptions{}.max_generation;
+    Reading reading{options.load, automatic_for(format)};
+    Loader loader{world, true, reading};
     Result result = attempt(input.name(format), [&] {
-        Reading reading{options.load, automatic_for(format)};
-        input.read_into(staged, format, reading);
-        for (const Column* column : staged.registry.resources) {
-            reading.note("The resource " + quote(column->type->label()) +
+        input.read_into(loader, format);
+        for (const ColumnView column : loader.world.resources()) {
+            reading.note("The resource " + quote(column.name()) +
                          " was left out: merging adds only entities.");
         }
         return reading.finish();
     });
     if (!result) return result;
-    const HandleMap copies = merge_scratch(world, scratch);
+    const HandleMap copies = loader.merge();
     if (options.added == nullptr) return result;
     options.added->clear();
     for (const auto& entry : copies) options.added->push_back(entry.copy);
@@ -111,7 +94,7 @@ template <class Keep>
 Result save_to(const World& world, const std::string& name, const SaveOptions& options, Keep keep) {
     return attempt(name, [&] {
         Result result;
-        const ByteWriter payload = write_save(state_of(Internals::storage(world)), result);
+        const ByteWriter payload = write_save(world, result);
         note_size(result, payload.size());
         keep(seal(Content::save, payload.bytes(), options.compression), result);
         return result;
@@ -121,7 +104,7 @@ Result save_to(const World& world, const std::string& name, const SaveOptions& o
 template <class Keep> Result save_json_to(const World& world, const std::string& name, Keep keep) {
     return attempt(name, [&] {
         Result result;
-        const std::string text = write_scene(state_of(Internals::storage(world)), result);
+        const std::string text = write_scene(world, result);
         if (text.size() >= max_scene_bytes)
             refuse("a JSON scene must be smaller than 2 GiB. Use a binary save.");
         note_size(result, text.size());

@@ -12,7 +12,7 @@ Writer::Writer(const Contents& contents)
 std::uint32_t Writer::type(Entity component) {
     const auto [found, added] =
         positions_.try_emplace(component, static_cast<std::uint32_t>(types_.size()));
-    if (added) types_.push_back(contents_.state.registry.find(component));
+    if (added) types_.push_back(contents_.world.column(component));
     return found->second;
 }
 
@@ -20,10 +20,10 @@ ByteWriter Writer::finish() const {
     SchemaWriter schema;
     ByteWriter table;
     table.count(types_.size());
-    for (const Column* column : types_) {
-        table.text(column->type->label());
-        table.byte(column->is_tag() ? 0 : 1);
-        if (!column->is_tag()) table.count(schema.add(*column->type->shape));
+    for (const ColumnView column : types_) {
+        table.text(column.name());
+        table.byte(column.is_tag() ? 0 : 1);
+        if (!column.is_tag()) table.count(schema.add(*column.value_shape()));
     }
     ByteWriter payload;
     schema.write(payload);
@@ -32,10 +32,10 @@ ByteWriter Writer::finish() const {
     return payload;
 }
 
-Parser::Parser(Bytes payload, const State& state, Reading& progress)
-    : in(payload),
+Parser::Parser(Bytes payload, WorldView of, Reading& progress)
+    : world(of),
+      in(payload),
       reading(progress),
-      state_(state),
       schema_(in, reading),
       decoder_(reading, [this](Entity saved) { return translate(saved); }) {
     const std::size_t count = in.count();
@@ -44,8 +44,8 @@ Parser::Parser(Bytes payload, const State& state, Reading& progress)
     for (SavedType& saved : types_) {
         saved.name = in.text();
         if (in.flag()) saved.shape = &schema_.read_shape(in);
-        Column* column = state.registry.find(reading.current_type(saved.name));
-        if (column != nullptr && column->type->shape != nullptr) saved.column = column;
+        const ColumnView column = world.column(reading.current_type(saved.name));
+        if (column.is_described()) saved.column = column;
     }
 }
 
@@ -60,36 +60,35 @@ SavedType* Parser::type_of(Entity saved) {
 Entity Parser::translate(Entity saved) {
     SavedType* type = type_of(saved);
     if (type == nullptr) return saved;
-    return type->column != nullptr || accepts(*type) ? type->column->id : Entity{};
+    return type->column || accepts(*type) ? type->column.id() : Entity{};
 }
 
 bool Parser::accepts(SavedType& type) {
-    if (type.column != nullptr && !type.column->traits.transient) return true;
+    if (type.column && !type.column.traits().transient) return true;
     if (std::exchange(type.reported, true)) return false;
-    if (type.column != nullptr) {
+    if (type.column) {
         reading.unknown("The component " + quote(type.name) + " is transient in this world");
     } else if (const std::string problem = "The " + reading.unknown_type(type.name);
                reading.is_new(problem)) {
-        reading.unknown(problem, suggest(reading.current_type(type.name), type_names(state_)));
+        reading.unknown(problem, suggest(reading.current_type(type.name), type_names(world)));
     }
     return false;
 }
 
-std::vector<std::string_view> type_names(const State& state) {
+std::vector<std::string_view> type_names(WorldView world) {
     std::vector<std::string_view> names;
-    for (const Column* column : state.registry.columns) {
-        if (column->type->shape != nullptr && !column->retired)
-            names.push_back(column->type->label());
+    for (const ColumnView column : world.columns()) {
+        if (column.is_described()) names.push_back(column.name());
     }
     return names;
 }
 
-void Parser::value(ByteReader& from, SavedType* type, const Column* home, void* value) {
+void Parser::value(ByteReader& from, SavedType* type, ColumnView home, void* value) {
     const bool saved = type != nullptr && type->shape != nullptr;
-    if (saved && type->column == home && value_shape(home) != nullptr) {
+    const Shape* shape = home.value_shape();
+    if (saved && type->column == home && shape != nullptr) {
         if (type->plan == nullptr) {
-            type->plan =
-                &decoder_.plan(*type->shape, *home->type->shape, std::string{home->type->label()});
+            type->plan = &decoder_.plan(*type->shape, *shape, std::string{home.name()});
         }
         return decoder_.decode(from, *type->plan, value);
     }
@@ -100,9 +99,8 @@ void Parser::value(ByteReader& from, SavedType* type, const Column* home, void* 
         }
         skip(from, *type->shape);
     }
-    if (value_shape(home) != nullptr) {
-        reading.note(std::string{home->type->label()} +
-                     " was saved without a value, and has its default.");
+    if (shape != nullptr) {
+        reading.note(std::string{home.name()} + " was saved without a value, and has its default.");
     }
 }
 

@@ -18,8 +18,11 @@ public:
     /// An ordinary entity or a component, as an id or in a field.
     void entity(Entity entity) { body.entity(map_(entity)); }
     /// Writes nothing for a tag.
-    void value(const Column* home, const void* value) {
-        if (const Shape* shape = value_shape(home)) encode(body, *shape, value, map_);
+    void value(ColumnView home, const void* value) {
+        if (const Shape* shape = home.value_shape()) encode(body, *shape, value, map_);
+    }
+    void value(const IdView& id) {
+        id.with_value([&](const void* held) { value(id.home, held); });
     }
     /// The schema, the table and the body.
     [[nodiscard]] ByteWriter finish() const;
@@ -36,7 +39,7 @@ public:
 private:
     const Contents& contents_;
     EntityMapper map_;
-    std::vector<const Column*> types_;
+    std::vector<ColumnView> types_;
     std::unordered_map<Entity, std::uint32_t> positions_;
 };
 
@@ -45,7 +48,7 @@ struct SavedType {
     /// Null for a tag.
     const SavedShape* shape = nullptr;
     /// Null if the program lacks it.
-    Column* column = nullptr;
+    ColumnView column;
     /// Made for the first value.
     Decoder::Plan* plan = nullptr;
     bool reported = false;
@@ -54,7 +57,7 @@ struct SavedType {
 /// Reads the schema and the table, and then helps to read the body.
 class Parser : Pinned {
 public:
-    Parser(Bytes payload, const State& state, Reading& reading);
+    Parser(Bytes payload, WorldView of, Reading& reading);
 
     SavedType& type() { return types_[in.below(types_.size())]; }
     /// Null for an ordinary handle.
@@ -67,24 +70,24 @@ public:
 
     /// Reads a value saved as `type` into one of `home`'s type, or past it if they are not the same
     /// component. Either may be null, for a tag.
-    void value(ByteReader& from, SavedType* type, const Column* home, void* value);
+    void value(ByteReader& from, SavedType* type, ColumnView home, void* value);
     /// Reads past a value that has no place.
     void skip_value(const SavedType* type);
 
+    const WorldView world;
     ByteReader in;
     Reading& reading;
     /// The world's page for the first of a save's. It is 1 where that one is too full for page 0.
     std::uint32_t first_page = 0;
 
 private:
-    const State& state_;
     Schema schema_;
     Decoder decoder_;
     std::vector<SavedType> types_;
 };
 
 /// The names of the world's described components.
-std::vector<std::string_view> type_names(const State& state);
+std::vector<std::string_view> type_names(WorldView world);
 
 /// Of a relation and a target, the one whose type a saved pair's value has; or null.
 inline SavedType* saved_home(SavedType* relation, SavedType* target) {

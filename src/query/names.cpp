@@ -1,7 +1,6 @@
 #include "query/names.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <weft/detail/query/lookups.hpp>
 
@@ -65,17 +64,6 @@ Meaning unknown(const Storage& storage, std::string_view name, Prefer prefer) {
 }
 
 }  // namespace
-
-std::optional<Entity> parse_handle(std::string_view text) {
-    const char* const end = text.data() + text.size();
-    std::uint32_t index = 0;
-    std::uint32_t generation = 0;
-    const auto first = std::from_chars(text.data(), end, index);
-    if (first.ec != std::errc{} || first.ptr == end || *first.ptr != 'v') return std::nullopt;
-    const auto second = std::from_chars(first.ptr + 1, end, generation);
-    if (second.ec != std::errc{} || second.ptr != end) return std::nullopt;
-    return Entity{index, generation};
-}
 
 Meaning find_meaning(const Storage& storage, std::string_view name, Prefer prefer) {
     if (prefer == Prefer::entity) {

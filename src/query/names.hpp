@@ -2,16 +2,14 @@
 
 // Finds what a name in outside text stands for.
 
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include <weft/detail/storage/storage.hpp>
 
-namespace weft::detail {
+#include "base/spelling.hpp"
 
-/// Reads `812v3`. The handle need not be alive.
-std::optional<Entity> parse_handle(std::string_view text);
+namespace weft::detail {
 
 /// An entity, or why there is none.
 struct Meaning {

@@ -76,27 +76,25 @@ private:
 }  // namespace
 
 std::uint64_t checksum_of(const Contents& contents) {
-    const State& state = contents.state;
+    const WorldView world = contents.world;
     FactHasher hasher{contents};
     contents.for_each_entity(
         [&](Slot, Entity entity) { hasher.add(Fact::entity, {entity}, nullptr, nullptr); });
-    for (const Column* column : contents.columns) {
-        contents.for_each_holder(*column, [&](Slot slot) {
-            with_value(*column, slot, [&](const void* value) {
-                hasher.add(Fact::holding, {state.handle(slot), column->id}, value_shape(column),
+    for (const ColumnView column : contents.columns) {
+        contents.for_each_holder(column, [&](Slot slot) {
+            column.with_value(slot, [&](const void* value) {
+                hasher.add(Fact::holding, {world.handle(slot), column.id()}, column.value_shape(),
                            value);
             });
         });
-        contents.for_each_link(*column, [&](const Link& link) {
-            hasher.add(
-                Fact::pair,
-                {state.handle(link.edge->source()), column->id, state.handle(link.edge->target())},
-                value_shape(link.home), link.value);
-        });
     }
-    for (const Column* column : contents.resources) {
-        hasher.add(Fact::resource, {column->id}, value_shape(column), column->resource);
-    }
+    contents.for_each_link([&](const IdView& link) {
+        hasher.add(Fact::pair,
+                   {world.handle(link.holder), link.column.id(), world.handle(link.target)},
+                   link.home.value_shape(), link.value);
+    });
+    for (const ColumnView column : contents.resources)
+        hasher.add(Fact::resource, {column.id()}, column.value_shape(), column.resource());
     return hasher.sum();
 }
 
@@ -104,8 +102,7 @@ std::uint64_t checksum_of(const Contents& contents) {
 
 std::uint64_t checksum(const World& world) {
     using namespace detail::io;
-    const detail::State& state = state_of(detail::Internals::storage(world));
-    return or_error(state, "checksum", [&] { return checksum_of(Contents{state}); });
+    return or_error(world, "checksum", [&] { return checksum_of(Contents{world}); });
 }
 
 }  // namespace weft

@@ -15,15 +15,12 @@ using Identity = std::pair<std::string_view, Entity>;
 struct Item {
     std::pair<Identity, Identity> key;
     Id id;
-    const Column* home = nullptr;
-    /// For a plain id; otherwise `value` is at hand.
-    Slot slot = none;
-    const void* value = nullptr;
+    IdView held;
 };
 
 class Listing {
 public:
-    explicit Listing(const State& state) : contents(state), holdings_(state.heap) {}
+    explicit Listing(WorldView world) : contents(world), ids_(world) {}
 
     [[nodiscard]] Identity identify(Entity entity) const {
         return is_component_id(entity) ? Identity{contents.name_of(entity), {}}
@@ -35,11 +32,10 @@ public:
         std::vector<std::pair<Identity, Slot>> list;
         contents.for_each_entity(
             [&](Slot slot, Entity entity) { list.emplace_back(identify(entity), slot); });
-        for (const Column* column : contents.state.registry.columns) {
-            const Slot slot = contents.state.entities.find(column->id);
-            if (column->role == Role::entity || slot == none || !contents.can_name(column->id))
-                continue;
-            if (!items_of(slot).empty()) list.emplace_back(identify(column->id), slot);
+        for (const ColumnView column : contents.world.columns()) {
+            const Slot slot = contents.world.slot(column.id());
+            if (column.is_described() && slot != none && !items_of(slot).empty())
+                list.emplace_back(identify(column.id()), slot);
         }
         std::ranges::sort(list);
         return list;
@@ -47,22 +43,13 @@ public:
 
     const std::vector<Item>& items_of(Slot slot) {
         items_.clear();
-        holdings_.clear();
-        list_held_ids(contents.state, slot, holdings_);
-        for (const HeldId holding : holdings_) {
-            Column* column = holding.column;
-            const EdgeId edge = holding.edge;
-            if (!contents.covers(*column)) continue;
-            if (edge == none) {
-                items_.push_back({{identify(column->id), {}}, column->id, column, slot});
-            } else if (const std::optional<Link> link = contents.link(*column, edge)) {
-                const Entity target = contents.state.handle(link->edge->target());
-                items_.push_back({{identify(column->id), identify(target)},
-                                  pair(column->id, target),
-                                  link->home,
-                                  none,
-                                  link->value});
-            }
+        for (const IdView& held : ids_.of(slot)) {
+            if (!contents.covers(held)) continue;
+            const Entity first = held.column.id();
+            const Entity target = held.is_pair() ? contents.world.handle(held.target) : Entity{};
+            items_.push_back({{identify(first), identify(target)},
+                              held.is_pair() ? pair(first, target) : Id{first},
+                              held});
         }
         std::ranges::sort(items_, {}, &Item::key);
         return items_;
@@ -70,25 +57,22 @@ public:
 
     const std::vector<Item>& resources() {
         items_.clear();
-        for (const Column* column : contents.resources) {
-            items_.push_back(
-                {{identify(column->id), {}}, column->id, column, none, column->resource});
-        }
+        for (const ColumnView column : contents.resources)
+            items_.push_back({{identify(column.id()), {}}, column.id(), resource_id(column)});
         std::ranges::sort(items_, {}, &Item::key);
         return items_;
     }
 
     template <class Visit> void with_operand(const Item& item, Visit visit) const {
-        const auto pass = [&](const void* value) {
-            visit(Operand{&contents, value_shape(item.home), value});
-        };
-        item.slot != none ? with_value(*item.home, item.slot, pass) : pass(item.value);
+        item.held.with_value([&](const void* value) {
+            visit(Operand{&contents, item.held.home.value_shape(), value});
+        });
     }
 
     Contents contents;
 
 private:
-    Vector<HeldId> holdings_;
+    IdList ids_;
     std::vector<Item> items_;
 };
 
@@ -134,7 +118,7 @@ Difference diff_worlds(Listing& first, Listing& second) {
         const int side = lone_side(a, b, i, &std::pair<Identity, Slot>::first);
         Listing& owner = side == 1 ? second : first;
         const Slot slot = (side == 1 ? b : a)[i].second;
-        const Entity entity = owner.contents.state.handle(slot);
+        const Entity entity = owner.contents.world.handle(slot);
         if (side >= 0 && !is_component_id(entity)) {
             return {entity, {}, {}, "Entity " + to_string(entity) + only_in(side)};
         }
@@ -142,7 +126,7 @@ Difference diff_worlds(Listing& first, Listing& second) {
         Difference found = diff_items(first, side == 1 ? nothing : first.items_of(a[i].second),
                                       second, side == 0 ? nothing : second.items_of(b[i].second));
         if (!found) continue;
-        const std::string* name = name_at(owner.contents.state, slot);
+        const std::string* name = owner.contents.world.name(slot);
         found.entity = entity;
         found.message.insert(0, "Entity " + owner.contents.spell(entity) +
                                     (name != nullptr ? " " + quote(*name) : "") + ": ");
@@ -158,10 +142,9 @@ Difference diff_worlds(Listing& first, Listing& second) {
 
 Difference diff(const World& first, const World& second) {
     using namespace detail::io;
-    const detail::State& state = state_of(detail::Internals::storage(first));
-    return or_error(state, "diff", [&] {
-        Listing a{state};
-        Listing b{state_of(detail::Internals::storage(second))};
+    return or_error(first, "diff", [&] {
+        Listing a{first};
+        Listing b{second};
         return diff_worlds(a, b);
     });
 }

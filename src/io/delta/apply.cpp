@@ -7,9 +7,10 @@
 
 #include <weft/io.hpp>
 
-#include "io/builder.hpp"
+#include "doors/builder_live.hpp"
 #include "io/container.hpp"
 #include "io/delta/plan.hpp"
+#include "io/loader.hpp"
 
 namespace weft {
 namespace detail::io {
@@ -28,16 +29,9 @@ bool is_birth_part(const Change& change) {
     return !change.id.is_pair() && is_component_id(change.id.entity());
 }
 
-Key mirrored_key(Id id) {
-    Key key = key_of(id);
-    key.mirrored = true;
-    return key;
-}
-
 class Applier {
 public:
-    Applier(World& world, Parser& parser)
-        : world_(world), state_(state_of(Internals::storage(world))), parser_(parser) {}
+    Applier(World& world, Parser& parser) : world_(world), parser_(parser) {}
 
     void apply(const DeltaPlan& plan) {
         // Removals come first, so that no survivor is caught in a cascade that it escaped at the
@@ -60,12 +54,12 @@ public:
         for (const Entity entity : plan.spawned) step([&] { spawn_with(entity, births[entity]); });
         for (const Change* change : later) step([&] { set(*change); });
 
-        for (const Column* column : plan.removed_resources) {
-            if (column->resource != nullptr) remove_resource(state_, *column->type);
+        for (const ColumnView column : plan.removed_resources) {
+            if (column.resource() != nullptr) remove_resource(world_, column);
         }
         for (const Change& change : plan.set_resources) {
             Filler filler{change.home, DecodeChange{&parser_, &change}};
-            set_resource(state_, *change.home->type, filler.source());
+            set_resource(world_, change.home, filler.source());
         }
     }
     void rethrow() const {
@@ -93,33 +87,34 @@ private:
     }
 
     [[nodiscard]] bool is_usable(Entity entity) const {
-        return state_.alive(entity) && !is_being_destroyed(state_, entity);
+        return world_.alive(entity) && !world_.being_destroyed(entity);
     }
 
     void spawn_with(Entity entity, const std::vector<const Change*>& changes) {
         fillers_.clear();
-        parts_.clear();
+        EntityBuilder newborn{world_};
         for (const Change* change : changes) {
             fillers_.emplace_back(change->home, DecodeChange{&parser_, change});
-            parts_.push_back({mirrored_key(change->id), fillers_.back().source()});
+            newborn.mirror(change->id, fillers_.back().source());
         }
-        spawn(state_, parts_, {.handle = &entity});
+        newborn.commit(1, nullptr, {.handles = &entity});
     }
 
     void set(const Change& change) {
-        const Key key = mirrored_key(change.id);
-        if (!is_usable(change.entity) || !is_usable(key.first) ||
-            (key.pair && !is_usable(key.target)))
+        const Id id = change.id;
+        if (!is_usable(change.entity) ||
+            !(id.is_pair() ? is_usable(id.relation()) && is_usable(id.target())
+                           : is_usable(id.entity())))
             return;
         Filler filler{change.home, DecodeChange{&parser_, &change}};
-        put(state_, "apply_delta", change.entity, key, Put::set, filler.source());
+        mirror_value(world_, "apply_delta", change.entity, id, filler.source());
     }
 
     World& world_;
-    State& state_;
+
     Parser& parser_;
     std::deque<Filler<DecodeChange>> fillers_;
-    std::vector<Part> parts_;
+
     std::exception_ptr first_failure_;
 };
 
@@ -128,8 +123,7 @@ private:
 
 Result apply_delta(World& replica, std::span<const std::byte> delta, const Limits& limits) {
     using namespace detail::io;
-    const detail::State& state = state_of(detail::Internals::storage(replica));
-    detail::require_idle(state, "apply_delta");
+    detail::WorldView{replica}.require_idle("apply_delta");
     const LoadOptions options{.unknown = Unknown::refuse, .limits = limits};
     Reading reading{options, Unknown::refuse};
     std::vector<std::byte> unpacked;
@@ -137,14 +131,14 @@ Result apply_delta(World& replica, std::span<const std::byte> delta, const Limit
     DeltaPlan plan;
     Result checked = attempt("delta", [&] {
         plan = read_delta(
-            parser.emplace(unseal(Content::delta, delta, limits, unpacked), state, reading), state);
+            parser.emplace(unseal(Content::delta, delta, limits, unpacked), replica, reading));
         return Result{};
     });
     if (!checked) return checked;
     reading.refund();
     // Only a codec that refuses what it has just accepted can fail now.
     Applier applier{replica, *parser};
-    or_error(state, "apply_delta", [&] { applier.apply(plan); });
+    or_error(replica, "apply_delta", [&] { applier.apply(plan); });
     applier.rethrow();
     return reading.finish();
 }

@@ -2,20 +2,18 @@
 
 #include <set>
 
-#include "io/builder.hpp"
-#include "relations/tree.hpp"
+#include "io/loader.hpp"
 
 namespace weft::detail::io {
 namespace {
 
 class DeltaReader {
 public:
-    DeltaReader(Parser& parser, const State& replica)
-        : parser_(parser), in_(parser.in), state_(replica) {}
+    explicit DeltaReader(Parser& parser) : parser_(parser), in_(parser.in), world_(parser.world) {}
 
     DeltaPlan read() {
         read_scope();
-        if (in_.fixed<std::uint64_t>() != checksum_of(Contents{state_, scope_})) {
+        if (in_.fixed<std::uint64_t>() != checksum_of(Contents{world_, scope_})) {
             refuse(
                 "it was made from another base than this replica holds: a delta was lost or "
                 "repeated, or the replica changed something that is sent. Make the next one from "
@@ -32,7 +30,7 @@ public:
         repeat([&] { plan_.removed_resources.push_back(read_resource_type().column); });
         repeat([&] {
             SavedType& type = read_resource_type();
-            plan_.set_resources.push_back(with_value({{}, type.column->id, &type, type.column}));
+            plan_.set_resources.push_back(with_value({{}, type.column.id(), &type, type.column}));
         });
         in_.expect_end();
         refuse_cycles();
@@ -55,7 +53,7 @@ private:
             // A component that the replica lacks matters only once something holds it.
             const Entity id = in_.entity();
             const SavedType* type = parser_.type_of(id);
-            if (type == nullptr || type->column != nullptr) ids.push_back(parser_.translate(id));
+            if (type == nullptr || type->column) ids.push_back(parser_.translate(id));
         });
         std::ranges::sort(ids);
         scope_.ids = std::move(ids);
@@ -63,7 +61,7 @@ private:
 
     void read_destroyed() {
         const Entity entity = in_.entity();
-        if (is_component_id(entity) || !scope_.has_entity(entity) || !state_.alive(entity) ||
+        if (is_component_id(entity) || !scope_.has_entity(entity) || !world_.alive(entity) ||
             !destroyed_.insert(entity).second) {
             malformed("it destroys an entity that is not there");
         }
@@ -77,12 +75,11 @@ private:
             destroyed_.contains(entity) || !spawned_.try_emplace(entity.index(), entity).second) {
             malformed("it spawns an impossible handle");
         }
-        const Record record = state_.entities.record(entity.index());
-        if (record.slot < slot_limit && !destroyed_.contains({entity.index(), record.generation})) {
+        const Entity last = world_.last_handle(entity.index());
+        if (world_.alive(last) && !destroyed_.contains(last))
             malformed("it spawns at an index that is in use");
-        }
-        if (record.generation >= state_.entities.max_generation ||
-            entity.generation() > state_.entities.max_generation) {
+        const std::uint32_t most = world_.options().max_generation;
+        if (last.generation() >= most || entity.generation() > most) {
             refuse("the replica cannot have the handle " + to_string(entity) +
                    ". Give it the sender's WorldOptions::max_generation.");
         }
@@ -95,7 +92,7 @@ private:
     }
 
     Entity surviving(Entity entity) const {
-        if (is_spawned(entity) || (state_.alive(entity) && !destroyed_.contains(entity)))
+        if (is_spawned(entity) || (world_.alive(entity) && !destroyed_.contains(entity)))
             return entity;
         refuse("it refers to entity " + to_string(entity) +
                ", which the replica does not have. Send that too.");
@@ -120,19 +117,19 @@ private:
     SavedType& read_resource_type() {
         SavedType& type = parser_.type();
         parser_.accepts(type);
-        if (!scope_.has_id(type.column->id)) malformed("it changes an impossible resource");
+        if (!scope_.has_id(type.column.id())) malformed("it changes an impossible resource");
         return type;
     }
 
     /// Decodes the value that comes next, and throws it away.
     Change with_value(Change change) {
         change.value = in_.rest();
-        const Shape* shape = value_shape(change.home);
+        const Shape* shape = change.home.value_shape();
         if (shape == nullptr) {
             parser_.value(in_, change.saved, change.home, nullptr);
             return change;
         }
-        const TypeInfo& type = *change.home->type;
+        const TypeInfo& type = change.home.type();
         parser_.reading.charge(1, type.size);
         room_.resize(type.size + type.alignment);
         void* memory = room_.data();
@@ -140,14 +137,14 @@ private:
         std::align(type.alignment, type.size, memory, space);
         Filler filler{change.home,
                       [&](void* value) { parser_.value(in_, change.saved, change.home, value); }};
-        construct_from(type, memory, filler.source());
+        decltype(filler)::construct(memory, &filler);
         if (type.destroy != nullptr) type.destroy(type, memory);
         return change;
     }
 
     void read_holders(bool set) {
         const std::pair<Entity, SavedType*> id = read_id();
-        const Column* column = state_.registry.find(id.first);
+        const ColumnView column = world_.column(id.first);
         if (set && !given_.insert(surviving(id.first)).second) malformed("an id is listed twice");
         std::unordered_set<Entity> holders;
         repeat([&] {
@@ -165,17 +162,17 @@ private:
         const Entity relation = read_id().first;
         const Entity source = read_subject();
         const Entity target = parser_.entity();
-        if (!state_.alive(target)) malformed("it removes a pair that is not there");
+        if (!world_.alive(target)) malformed("it removes a pair that is not there");
         plan_.removed.push_back({source, pair(relation, target)});
         unlinked_.emplace(relation, source, target);
     }
 
     /// The replica's present target under an exclusive relation, unless the delta takes it away.
-    [[nodiscard]] Entity kept_target(const Column& relation, Entity source) const {
-        const Slot slot = state_.entities.find(source);
-        const Outgoing* first = slot != none ? outgoing_of(relation, slot) : nullptr;
-        const Entity target = first != nullptr ? state_.handle(first->target) : Entity{};
-        return destroyed_.contains(target) || unlinked_.contains({relation.id, source, target})
+    [[nodiscard]] Entity kept_target(ColumnView relation, Entity source) const {
+        const Slot slot = world_.slot(source);
+        const IdView first = slot != none ? world_.first_link(relation, slot) : IdView{};
+        const Entity target = first ? world_.handle(first.target) : Entity{};
+        return destroyed_.contains(target) || unlinked_.contains({relation.id(), source, target})
                    ? Entity{}
                    : target;
     }
@@ -185,32 +182,31 @@ private:
         const Entity source = read_subject();
         const Entity saved_target = in_.entity();
         const Entity target = surviving(parser_.translate(saved_target));
-        const Column* relation = state_.registry.find(surviving(id));
-        if (relation != nullptr && relation->traits.exclusive) {
-            const Entity kept = kept_target(*relation, source);
+        const ColumnView relation = world_.column(surviving(id));
+        if (relation && relation.traits().exclusive) {
+            const Entity kept = kept_target(relation, source);
             if ((kept && kept != target) || !targets_.try_emplace({id, source}, target).second) {
                 refuse("entity " + to_string(source) + " would have two targets of " +
-                       spell(state_, key_of(id)) + ", which is exclusive in the replica.");
+                       world_.spell(id) + ", which is exclusive in the replica.");
             }
         }
-        const Key key = resolve(state_, key_of(pair(id, target)));
-        plan_.set.push_back(
-            with_value({source, key.id(), saved_home(relation_type, parser_.type_of(saved_target)),
-                        value_column(state_, key)}));
+        plan_.set.push_back(with_value({source, pair(id, target),
+                                        saved_home(relation_type, parser_.type_of(saved_target)),
+                                        world_.home(pair(id, target))}));
     }
 
     // Links are removed before any is added, so no cycle arises on the way to a result without one.
     void refuse_cycles() const {
-        const Column& child_of = *state_.registry.child_of;
+        const ColumnView child_of = world_.child_of();
         std::unordered_map<Entity, Entity> reached_from;
         for (const auto& [key, parent] : targets_) {
-            if (key.first != child_of.id) continue;
+            if (key.first != child_of.id()) continue;
             for (Entity at = key.second; at;) {
                 const auto [found, added] = reached_from.try_emplace(at, key.second);
                 if (!added && found->second == key.second)
                     refuse("entity " + to_string(at) + " would be its own ancestor.");
                 if (!added) break;
-                const auto linked = targets_.find({child_of.id, at});
+                const auto linked = targets_.find({child_of.id(), at});
                 at = linked != targets_.end() ? linked->second : kept_target(child_of, at);
             }
         }
@@ -218,7 +214,7 @@ private:
 
     Parser& parser_;
     ByteReader& in_;
-    const State& state_;
+    WorldView world_;
     Scope scope_;
     DeltaPlan plan_;
     std::unordered_set<Entity> destroyed_;
@@ -232,8 +228,6 @@ private:
 
 }  // namespace
 
-DeltaPlan read_delta(Parser& parser, const State& replica) {
-    return DeltaReader{parser, replica}.read();
-}
+DeltaPlan read_delta(Parser& parser) { return DeltaReader{parser}.read(); }
 
 }  // namespace weft::detail::io

@@ -13,7 +13,7 @@ struct Change {
     Id id;
     /// The value's type as saved and in the replica; null for a tag.
     SavedType* saved = nullptr;
-    const Column* home = nullptr;
+    ColumnView home{};
     /// From the start of the value. It is decoded once to check it, and again to store it.
     Bytes value{};
 };
@@ -24,10 +24,10 @@ struct DeltaPlan {
     /// Plain ids, then pairs.
     std::vector<Change> removed;
     std::vector<Change> set;
-    std::vector<const Column*> removed_resources;
+    std::vector<ColumnView> removed_resources;
     std::vector<Change> set_resources;
 };
 
-DeltaPlan read_delta(Parser& parser, const State& replica);
+DeltaPlan read_delta(Parser& parser);
 
 }  // namespace weft::detail::io

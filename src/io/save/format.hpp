@@ -2,7 +2,8 @@
 
 // The payload of a binary save. docs/formats.md gives its layout.
 
-#include "io/save/pending.hpp"
+#include "io/loader.hpp"
+#include "io/type_list.hpp"
 
 namespace weft::detail::io {
 
@@ -14,12 +15,22 @@ enum : std::uint8_t {
     dies_with_id_bit = 8
 };
 
-/// The ordinary entities whose traits are not the defaults, by handle. A type's traits belong to
-/// the program, and are not saved.
-std::vector<const Column*> entities_with_traits(const State& state);
+ByteWriter write_save(WorldView world, Result& result);
+void read_save(Bytes payload, Loader& loader);
 
-ByteWriter write_save(const State& state, Result& result);
-/// Fills a scratch world, and returns the named readers.
-std::vector<SavedReader> read_save(Bytes payload, State& scratch, Reading& reading);
+// The part that says which entity sits in which slot, and where the next will go.
+
+void write_placement(Writer& out, const Contents& contents);
+/// The slots of the components that a save lists as entities.
+using TypeSlots = std::unordered_map<Slot, SavedType*>;
+/// Creates the entities. The slot of a component that the world lacks stays free.
+TypeSlots read_placement(Parser& parser, Loader& loader);
+/// Reads one of a rising list of slots. `after` is the one before it, or `none`.
+Slot read_slot(Parser& parser, Slot after = none);
+
+// The part that holds what is yet to be seen: named change filters, events and clocks.
+
+void write_pending(Writer& out, const Contents& contents, Result& result);
+void read_pending(Parser& parser, Loader& loader);
 
 }  // namespace weft::detail::io

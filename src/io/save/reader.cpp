@@ -1,48 +1,45 @@
 #include "io/save/format.hpp"
-#include "io/save/placement.hpp"
 
 namespace weft::detail::io {
 namespace {
 
 class SaveReader {
 public:
-    SaveReader(Bytes payload, State& scratch, Reading& reading)
-        : state_(scratch),
-          builder_(scratch, reading),
-          parser_(payload, scratch, reading),
+    SaveReader(Bytes payload, Loader& loader)
+        : loader_(loader),
+          world_(loader.world),
+          parser_(payload, world_, loader.reading),
           in_(parser_.in) {}
 
-    std::vector<SavedReader> read() {
-        type_slots_ = read_placement(parser_, builder_);
+    void read() {
+        type_slots_ = read_placement(parser_, loader_);
         for (std::size_t left = in_.count(); left != 0; --left) read_traits();
         for (std::size_t left = in_.count(); left != 0; --left) read_holders();
         for (std::size_t left = in_.count(); left != 0;) left -= read_links(left);
         for (std::size_t left = in_.count(); left != 0; --left) read_resource();
-        std::vector<SavedReader> readers = read_pending(parser_, builder_);
+        read_pending(parser_, loader_);
         in_.expect_end();
-        builder_.finish();
-        return readers;
     }
 
 private:
     /// A component or an entity, as an id. The column is null if its data has no place.
     struct SavedId {
         SavedType* type;
-        Column* column;
+        ColumnView column;
     };
 
-    Column& open_entity(Entity id) {
-        if (is_component_id(id) || !state_.alive(id)) malformed("an id is not a living entity");
-        Column& column = state_.registry.open(id);
-        builder_.account();
+    ColumnView open_entity(Entity id) {
+        if (is_component_id(id) || !world_.alive(id)) malformed("an id is not a living entity");
+        const ColumnView column = loader_.open(id);
+        loader_.account();
         return column;
     }
 
     SavedId read_id() {
         const Entity id = in_.entity();
         SavedType* type = parser_.type_of(id);
-        if (type == nullptr) return {nullptr, &open_entity(id)};
-        return {type, parser_.accepts(*type) ? type->column : nullptr};
+        if (type == nullptr) return {nullptr, open_entity(id)};
+        return {type, parser_.accepts(*type) ? type->column : ColumnView{}};
     }
 
     [[nodiscard]] SavedType* type_at(Slot slot) const {
@@ -53,42 +50,41 @@ private:
     /// False, and reported, for the slot of a component that the program lacks.
     bool is_filled(Slot slot) {
         SavedType* type = type_at(slot);
-        if (type != nullptr) return type->column != nullptr || parser_.accepts(*type);
-        const Entity entity = state_.handle(slot);
+        if (type != nullptr) return type->column || parser_.accepts(*type);
+        const Entity entity = world_.handle(slot);
         if (!entity || is_component_id(entity)) malformed("an empty slot holds something");
         return true;
     }
 
     void read_traits() {
-        Column& column = open_entity(in_.entity());
+        const ColumnView column = open_entity(in_.entity());
         const std::uint32_t bits = in_.below(16);
         const auto cleanup = [&](std::uint32_t bit) {
             return (bits & bit) != 0 ? Cleanup::destroy : Cleanup::remove;
         };
-        if (!described_.insert(&column).second) malformed("an entity's traits are listed twice");
-        state_.registry.set_traits(column,
-                                   {(bits & exclusive_bit) != 0, (bits & transient_bit) != 0,
+        if (!described_.insert(column.id()).second)
+            malformed("an entity's traits are listed twice");
+        loader_.set_traits(column, {(bits & exclusive_bit) != 0, (bits & transient_bit) != 0,
                                     cleanup(dies_with_target_bit), cleanup(dies_with_id_bit)});
     }
 
     void read_holders() {
         const SavedId id = read_id();
-        if (id.column != nullptr)
-            parser_.reading.afford(ByteReader{in_}.count(), id.column->type->size);
+        const std::size_t count = in_.count();
+        if (id.column) parser_.reading.afford(count, id.column.type().size);
         Slot slot = none;
-        for (std::size_t left = in_.count(); left != 0; --left) {
-            slot = read_slot(parser_, state_, slot);
-            if (!is_filled(slot) || id.column == nullptr) {
+        for (std::size_t i = 0; i < count; ++i) {
+            slot = read_slot(parser_, slot);
+            if (!is_filled(slot) || !id.column) {
                 parser_.skip_value(id.type);
                 continue;
             }
-            if (id.column->has(slot)) {
-                refuse("entity " + to_string(state_.handle(slot)) + " would get " +
-                       spell(state_, key_of(id.column->id)) + " twice. Check the aliases.");
+            if (id.column.has(slot)) {
+                refuse("entity " + to_string(world_.handle(slot)) + " would get " +
+                       world_.spell(id.column.id()) + " twice. Check the aliases.");
             }
-            Filler filler{id.column,
-                          [&](void* value) { parser_.value(in_, id.type, id.column, value); }};
-            builder_.add(*id.column, slot, filler.source());
+            loader_.load(id.column, slot,
+                         [&](void* value) { parser_.value(in_, id.type, id.column, value); });
         }
     }
 
@@ -97,20 +93,20 @@ private:
         const SavedId relation = read_id();
         const std::size_t count = in_.count();
         if (count > at_most) malformed("there are more pairs than stated");
-        if (relation.column != nullptr) parser_.reading.afford(count, sizeof(Edge));
+        if (relation.column) parser_.reading.afford(count, bytes_per_link);
         for (std::size_t i = 0; i < count; ++i) {
-            const Slot source = read_slot(parser_, state_);
-            const Slot target = read_slot(parser_, state_);
+            const Slot source = read_slot(parser_);
+            const Slot target = read_slot(parser_);
             SavedType* saved = saved_home(relation.type, type_at(target));
-            if (!is_filled(source) || !is_filled(target) || relation.column == nullptr) {
+            if (!is_filled(source) || !is_filled(target) || !relation.column) {
                 parser_.skip_value(saved);
                 continue;
             }
-            const std::string obstacle = builder_.obstacle(*relation.column, source, target);
+            const std::string obstacle = loader_.obstacle(relation.column, source, target);
             if (!obstacle.empty()) refuse(obstacle + ".");
-            const Column* home = home_of(state_, *relation.column, state_.handle(target));
-            Filler filler{home, [&](void* value) { parser_.value(in_, saved, home, value); }};
-            builder_.add_link(*relation.column, source, target, filler.source());
+            const ColumnView home = world_.home(pair(relation.column.id(), world_.handle(target)));
+            loader_.load_link(relation.column, source, target, home,
+                              [&](void* value) { parser_.value(in_, saved, home, value); });
         }
         return count;
     }
@@ -118,26 +114,23 @@ private:
     void read_resource() {
         SavedType& type = parser_.type();
         if (!parser_.accepts(type)) return parser_.skip_value(&type);
-        if (type.column->resource != nullptr)
+        if (type.column.resource() != nullptr)
             refuse("the resource " + quote(type.name) +
                    " would be loaded twice. Check the aliases.");
-        Filler filler{type.column,
-                      [&](void* value) { parser_.value(in_, &type, type.column, value); }};
-        builder_.add_resource(*type.column, filler.source());
+        loader_.load_resource(type.column,
+                              [&](void* value) { parser_.value(in_, &type, type.column, value); });
     }
 
-    State& state_;
-    Builder builder_;
+    Loader& loader_;
+    WorldView world_;
     Parser parser_;
     ByteReader& in_;
     TypeSlots type_slots_;
-    std::unordered_set<const Column*> described_;
+    std::unordered_set<Entity> described_;
 };
 
 }  // namespace
 
-std::vector<SavedReader> read_save(Bytes payload, State& scratch, Reading& reading) {
-    return SaveReader{payload, scratch, reading}.read();
-}
+void read_save(Bytes payload, Loader& loader) { SaveReader{payload, loader}.read(); }
 
 }  // namespace weft::detail::io

@@ -28,29 +28,30 @@ std::uint64_t outside_bytes(const Shape& shape, const void* value) {
 
 class Copier {
 public:
-    Copier(Builder& builder, Reading& reading, std::span<const std::pair<Slot, Slot>> copies)
-        : builder_(builder),
-          reading_(reading),
-          state_(builder.state),
+    Copier(Loader& loader, std::span<const std::pair<Slot, Slot>> copies)
+        : loader_(loader),
+          world_(loader.world),
           copy_of_(copies.begin(), copies.end()),
-          holdings_(state_.heap) {}
+          ids_(world_) {}
 
     void copy(Slot original, Slot slot, bool root) {
-        const Registry& registry = state_.registry;
-        holdings_.clear();
-        list_held_ids(state_, original, holdings_);
+        const std::vector<IdView>& ids = ids_.of(original);
         // Tags take next to no memory, but copying them takes time.
-        reading_.charge(holdings_.size(), 16);
-        for (const HeldId holding : holdings_) {
-            Column& column = redirected(*holding.column);
-            if (holding.edge != none) {
-                if (&column != registry.child_of) copy_link(column, holding.edge, slot);
-            } else if (&column != registry.prefab && !(root && &column == registry.name) &&
+        loader_.reading.charge(ids.size(), 16);
+        for (const IdView& id : ids) {
+            const auto fill = [&](void* value) {
+                if (value != nullptr)
+                    id.with_value(
+                        [&](const void* from) { copy_value(*id.home.value_shape(), value, from); });
+            };
+            const ColumnView column = redirected(id.column);
+            if (id.is_pair()) {
+                const Slot target = redirected(id.target);
+                if (column != world_.child_of() && loader_.obstacle(column, slot, target).empty())
+                    loader_.load_link(column, slot, target, id.home, fill);
+            } else if (column != world_.prefabs() && !(root && column == world_.names()) &&
                        !column.has(slot)) {
-                with_value(*holding.column, original, [&](const void* value) {
-                    with_source(&column, value,
-                                [&](const Source& source) { builder_.add(column, slot, source); });
-                });
+                loader_.load(column, slot, fill);
             }
         }
     }
@@ -62,61 +63,36 @@ private:
     }
 
     /// An entity of the prefab that serves as a tag or a relation gives way to its copy.
-    [[nodiscard]] Column& redirected(Column& id) const {
-        if (id.role != Role::entity) return id;
-        const Entity copy = state_.handle(redirected(state_.entities.find(id.id)));
-        if (state_.registry.find(copy) == nullptr)
-            state_.registry.set_traits(state_.registry.open(copy), id.traits);
-        return state_.registry.open(copy);
+    [[nodiscard]] ColumnView redirected(ColumnView id) const {
+        if (id.is_component()) return id;
+        const Entity copy = world_.handle(redirected(world_.slot(id.id())));
+        if (!world_.column(copy)) loader_.set_traits(loader_.open(copy), id.traits());
+        return loader_.open(copy);
     }
 
-    void copy_link(Column& relation, EdgeId edge, Slot slot) {
-        const Slot target = redirected(state_.edges[edge].target());
-        if (!builder_.obstacle(relation, slot, target).empty()) return;
-        with_source(
-            home_of(state_, relation, state_.handle(target)), state_.edges.value(edge),
-            [&](const Source& source) { builder_.add_link(relation, slot, target, source); });
-    }
-
-    template <class Use> void with_source(const Column* home, const void* original, Use use) {
-        const Shape* shape = value_shape(home);
-        if (shape == nullptr) return use(Source{});
-        reading_.charge(outside_bytes(*shape, original), 1);
+    void copy_value(const Shape& shape, void* value, const void* original) {
+        loader_.reading.charge(outside_bytes(shape, original), 1);
         const auto map = [](void* context, Entity entity) {
             const auto& self = *static_cast<const Copier*>(context);
-            const Slot slot = self.state_.entities.find(entity);
-            return slot != none ? self.state_.handle(self.redirected(slot)) : entity;
+            const Slot slot = self.world_.slot(entity);
+            return slot != none ? self.world_.handle(self.redirected(slot)) : entity;
         };
-        Filler filler{home, [&](void* value) {
-                          assign_value(*shape, value, original);
-                          map_entities(*shape, value, map, this);
-                      }};
-        use(filler.source());
+        assign_value(shape, value, original);
+        map_entities(shape, value, map, this);
     }
 
-    Builder& builder_;
-    Reading& reading_;
-    State& state_;
+    Loader& loader_;
+    WorldView world_;
     std::unordered_map<Slot, Slot> copy_of_;
-    Vector<HeldId> holdings_;
+    IdList ids_;
 };
 
 }  // namespace
 
-void copy_prefab(Builder& builder, Reading& reading,
-                 std::span<const std::pair<Slot, Slot>> copies) {
-    Copier copier{builder, reading, copies};
+void copy_prefab(Loader& loader, std::span<const std::pair<Slot, Slot>> copies) {
+    Copier copier{loader, copies};
     for (const auto& [original, copy] : copies)
         copier.copy(original, copy, copy == copies[0].second);
-}
-
-void drop_link(State& state, Column& relation, EdgeId edge) {
-    Column* home = home_of(state, relation, state.handle(state.edges[edge].target()));
-    void* value = state.edges.value(edge);
-    unlink(state, relation, edge);
-    if (home == nullptr) return;
-    if (home->type->destroy != nullptr) home->type->destroy(*home->type, value);
-    home->pool.give_back(value);
 }
 
 }  // namespace weft::detail::io

@@ -30,10 +30,9 @@ Json optional_member(Json object, std::string_view key, JsonKind kind, std::stri
 }
 
 Entity read_handle(Json json) {
-    Entity entity;
-    if (!json.is(JsonKind::string) || !parse_handle(json.string(), entity))
-        json.mismatch(R"(a handle, such as "812v3")");
-    return entity;
+    const auto entity = json.is(JsonKind::string) ? parse_handle(json.string()) : std::nullopt;
+    if (!entity) json.mismatch(R"(a handle, such as "812v3")");
+    return *entity;
 }
 
 Json check_scene(Json root) {
@@ -50,8 +49,7 @@ Json check_scene(Json root) {
     return optional_member(root, "entities", JsonKind::array, "a list of entities");
 }
 
-Handles read_handles(Json root, const EntityTable& table, Reading& reading) {
-    Handles handles{table.range_first, table.range_end, {}, {}, {}};
+Handles read_handles(Json root, Handles handles, Reading& reading) {
     const Json json = optional_member(root, "handles");
     if (!json) return handles;
     check_keys(json, "the list of handles", {"range", "free", "retired", "ceilings"});

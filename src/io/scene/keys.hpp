@@ -2,7 +2,7 @@
 
 // Reads the parts of a scene whose keys the format fixes.
 
-#include "io/handles.hpp"
+#include "doors/view_placement.hpp"
 #include "io/json/document.hpp"
 
 namespace weft::detail::io {
@@ -19,7 +19,7 @@ bool read_flag(Json object, std::string_view key);
 Traits read_traits(Json json);
 /// Checks the version and the outermost keys, and returns the list of entities.
 Json check_scene(Json root);
-/// Without a range of its own, the scene keeps the table's.
-Handles read_handles(Json root, const EntityTable& table, Reading& reading);
+/// Without a range of its own, the scene keeps that of `handles`.
+Handles read_handles(Json root, Handles handles, Reading& reading);
 
 }  // namespace weft::detail::io

@@ -1,7 +1,5 @@
 #include "io/scene/tree.hpp"
 
-#include "io/handles.hpp"
-
 namespace weft::detail::io {
 namespace {
 
@@ -313,8 +311,8 @@ SceneTree::Index SceneTree::nearest_named(std::string_view name, Index from) con
 SceneTree::Index SceneTree::find(Json reference, Index from) const {
     reference.expect(JsonKind::string, a_reference);
     std::string_view path = reference.string();
-    if (Entity id; path.starts_with('#') && parse_handle(path.substr(1), id)) {
-        const auto found = by_id_.find({id.index(), 0});
+    if (const auto id = path.starts_with('#') ? parse_handle(path.substr(1)) : std::nullopt) {
+        const auto found = by_id_.find({id->index(), 0});
         return found != by_id_.end() && nodes[found->second].id == id ? found->second : none;
     }
     if (path.starts_with('/') && path.size() > 1) {

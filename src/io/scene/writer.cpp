@@ -2,10 +2,9 @@
 
 #include "base/utf8.hpp"
 #include "io/contents.hpp"
-#include "io/handles.hpp"
+
 #include "io/scene/scene.hpp"
 #include "io/value/json.hpp"
-#include "relations/tree.hpp"
 
 namespace weft::detail::io {
 namespace {
@@ -15,10 +14,10 @@ constexpr int max_nested_levels = 16;
 
 class SceneWriter {
 public:
-    explicit SceneWriter(const State& state)
-        : state_(state),
-          contents_(state),
-          holdings_(state.heap),
+    explicit SceneWriter(WorldView world)
+        : world_(world),
+          contents_(world),
+          ids_(world),
           reference_([this](std::string&, Entity entity) { write_reference(entity); }) {}
 
     std::string write(Result& result) {
@@ -68,7 +67,7 @@ private:
             out_ += R"({"component": )";
             write_name(contents_.name_of(entity));
             out_ += '}';
-        } else if (state_.alive(entity)) {
+        } else if (world_.alive(entity)) {
             out_.append("\"#").append(handle_text(entity)) += '"';
         } else {
             out_.append(R"({"dead": ")").append(handle_text(entity)).append("\"}");
@@ -79,17 +78,18 @@ private:
         const bool named = is_component_id(id) && !contents_.name_of(id).starts_with('#');
         named ? write_name(contents_.name_of(id)) : write_reference(id);
     }
-    void write_typed(const Column* home, const void* value) {
-        if (const Shape* shape = value_shape(home))
-            return write_value(out_, *shape, value, reference_);
+    void write_typed(const IdView& id) {
+        if (const Shape* shape = id.home.value_shape())
+            return id.with_value(
+                [&](const void* value) { write_value(out_, *shape, value, reference_); });
         out_ += "{}";
     }
 
     /// The parent that the hierarchy of the file shows. A link to or from a component is a pair.
     [[nodiscard]] Slot shown_parent(Slot slot) const {
-        const Slot parent = parent_of(state_, slot);
-        const bool shown = parent != none && !is_component_id(state_.handle(parent)) &&
-                           !is_component_id(state_.handle(slot));
+        const Slot parent = world_.parent(slot);
+        const bool shown = parent != none && !is_component_id(world_.handle(parent)) &&
+                           !is_component_id(world_.handle(slot));
         return shown ? parent : none;
     }
 
@@ -102,11 +102,11 @@ private:
         });
         std::ranges::sort(roots);
         std::map<std::string_view, Slot> types;
-        for (const Column* column : state_.registry.columns) {
-            const Slot slot = state_.entities.find(column->id);
-            if (column->role == Role::entity || slot == none) continue;
-            list(slot);
-            if (!holdings_.empty() && contents_.covers(slot)) types[column->type->label()] = slot;
+        for (const ColumnView column : world_.columns()) {
+            const Slot slot = world_.slot(column.id());
+            if (column.is_component() && slot != none && !list(slot).empty() &&
+                contents_.covers(slot))
+                types[column.name()] = slot;
         }
         std::vector<Slot> slots;
         slots.reserve(roots.size() + types.size());
@@ -115,82 +115,73 @@ private:
         return slots;
     }
 
-    void list(Slot slot) {
-        holdings_.clear();
-        list_held_ids(state_, slot, holdings_);
-        const auto* end = std::remove_if(holdings_.begin(), holdings_.end(), [&](HeldId holding) {
-            return !contents_.covers(*holding.column) ||
-                   (holding.edge != none && !contents_.link(*holding.column, holding.edge));
-        });
-        holdings_.resize(static_cast<std::size_t>(end - holdings_.begin()));
-    }
-
-    /// Writes `key` and the holdings that pass the test, if any do.
-    template <class Test, class Write>
-    void write_section(int indent, std::string_view key, std::string_view brackets, Test test,
-                       Write write) {
-        if (std::none_of(holdings_.begin(), holdings_.end(), test)) return;
-        member(indent, key);
-        out_ += brackets[0];
-        for (const HeldId holding : holdings_) {
-            if (test(holding)) write(*holding.column, holding.edge);
-        }
-        close(indent, brackets[1]);
+    const std::vector<IdView>& list(Slot slot) {
+        std::vector<IdView>& ids = ids_.of(slot);
+        std::erase_if(ids, [&](const IdView& id) { return !contents_.covers(id); });
+        return ids;
     }
 
     void write_holdings(Slot slot, int indent) {
-        const Registry& registry = state_.registry;
-        const std::string* name = name_at(state_, slot);
-        const bool named = name != nullptr && is_utf8(*name) && contents_.covers(*registry.name);
+        const std::string* name = world_.name(slot);
+        const bool named = name != nullptr && is_utf8(*name) && contents_.covers(world_.names());
         if (named) {
             member(indent, "name");
             write_string(out_, *name);
         }
-        if (registry.prefab->has(slot) && contents_.covers(*registry.prefab)) {
+        if (world_.prefabs().has(slot) && contents_.covers(world_.prefabs())) {
             member(indent, "prefab");
             out_ += "true";
         }
-        list(slot);
-        const auto is_component = [&](HeldId held) {
-            return held.edge == none && held.column->role != Role::entity &&
-                   held.column != registry.prefab && !(named && held.column == registry.name);
+        const std::vector<IdView>& ids = list(slot);
+        // Writes `key` and the ids that pass the test, if any do.
+        const auto section = [&](std::string_view key, std::string_view brackets, auto test,
+                                 auto write) {
+            if (std::ranges::none_of(ids, test)) return;
+            member(indent, key);
+            out_ += brackets[0];
+            for (const IdView& id : ids) {
+                if (test(id)) write(id);
+            }
+            close(indent, brackets[1]);
         };
-        write_section(indent, "components", "{}", is_component, [&](const Column& column, EdgeId) {
-            member(indent + 1, column.type->label());
-            with_value(column, slot, [&](const void* value) { write_typed(&column, value); });
+        const auto is_component = [&](const IdView& id) {
+            return !id.is_pair() && id.column.is_component() && id.column != world_.prefabs() &&
+                   !(named && id.column == world_.names());
+        };
+        section("components", "{}", is_component, [&](const IdView& id) {
+            member(indent + 1, id.column.name());
+            write_typed(id);
         });
-        const auto is_tag = [](HeldId held) {
-            return held.edge == none && held.column->role == Role::entity;
+        const auto is_tag = [](const IdView& id) {
+            return !id.is_pair() && !id.column.is_component();
         };
-        write_section(indent, "tags", "[]", is_tag, [&](const Column& column, EdgeId) {
+        section("tags", "[]", is_tag, [&](const IdView& id) {
             item(indent + 1);
-            write_reference(column.id);
+            write_reference(id.column.id());
         });
-        const auto is_pair = [&](HeldId held) {
-            return held.edge != none &&
-                   (held.column != registry.child_of || shown_parent(slot) == none);
+        const auto is_pair = [&](const IdView& id) {
+            return id.is_pair() && (id.column != world_.child_of() || shown_parent(slot) == none);
         };
-        write_section(indent, "pairs", "[]", is_pair, [&](const Column& relation, EdgeId edge) {
+        section("pairs", "[]", is_pair, [&](const IdView& link) {
             item(indent + 1);
-            write_pair(relation, edge);
+            write_pair(link);
         });
     }
 
-    void write_pair(const Column& relation, EdgeId edge) {
-        const Entity target = state_.handle(state_.edges[edge].target());
+    void write_pair(const IdView& link) {
         out_ += R"({"relation": )";
-        write_id(relation.id);
+        write_id(link.column.id());
         out_ += R"(, "target": )";
-        write_reference(target);
-        if (const Column* home = home_of(state_, relation, target)) {
+        write_reference(world_.handle(link.target));
+        if (link.home) {
             out_ += R"(, "value": )";
-            write_typed(home, state_.edges.value(edge));
+            write_typed(link);
         }
         out_ += '}';
     }
 
     void write_traits(Entity entity, int indent) {
-        const Traits traits = traits_of(state_, entity);
+        const Traits traits = world_.traits(entity);
         std::string text;
         if (traits.exclusive) text += R"(, "exclusive": true)";
         if (traits.transient) text += R"(, "transient": true)";
@@ -204,7 +195,7 @@ private:
 
     void write_entity(Slot slot, int level, std::vector<Slot>& tops) {
         const int indent = 3 + 2 * level;
-        const Entity entity = state_.handle(slot);
+        const Entity entity = world_.handle(slot);
         item(indent - 1);
         out_ += '{';
         if (is_component_id(entity)) {
@@ -217,13 +208,12 @@ private:
         }
         if (level == 0 && shown_parent(slot) != none) {
             member(indent, "parent");
-            write_reference(state_.handle(shown_parent(slot)));
+            write_reference(world_.handle(shown_parent(slot)));
         }
         write_holdings(slot, indent);
 
         bool opened = false;
-        for_each_edge(state_, *state_.registry.child_of, Side::target, slot, [&](EdgeId edge) {
-            const Slot child = state_.edges[edge].source();
+        world_.for_each_child(slot, [&](Slot child) {
             if (shown_parent(child) == none) return;
             if (level == max_nested_levels) return tops.push_back(child);
             if (!std::exchange(opened, true)) {
@@ -240,15 +230,15 @@ private:
         if (contents_.resources.empty()) return;
         member(1, "resources");
         out_ += '{';
-        for (const Column* column : contents_.resources) {
-            member(2, column->type->label());
-            write_typed(column, column->resource);
+        for (const ColumnView column : contents_.resources) {
+            member(2, column.name());
+            write_typed(resource_id(column));
         }
         close(1, '}');
     }
 
     void write_handles() {
-        const Handles handles = handles_of(state_);
+        const Handles handles = PlacementView{world_}.handles();
         const bool ranged = handles.first_index != 0 || handles.end_index != first_component_index;
         if (!ranged && handles.free.empty() && handles.unlisted.empty() && handles.ceilings.empty())
             return;
@@ -270,17 +260,17 @@ private:
         close(1, '}');
     }
 
-    const State& state_;
+    WorldView world_;
     Contents contents_;
-    Vector<HeldId> holdings_;
+    IdList ids_;
     ReferenceWriter reference_;
     std::string out_;
 };
 
 }  // namespace
 
-std::string write_scene(const State& state, Result& result) {
-    return SceneWriter{state}.write(result);
+std::string write_scene(WorldView world, Result& result) {
+    return SceneWriter{world}.write(result);
 }
 
 }  // namespace weft::detail::io

@@ -1,0 +1,46 @@
+#include "doors/view.hpp"
+
+#include <algorithm>
+
+#include <weft/schedule.hpp>
+
+#include "schedule/scheduler.hpp"
+
+namespace weft::detail {
+
+IdView WorldView::find(Entity entity, Id id) const {
+    const ColumnView first = column(id.is_pair() ? id.relation() : id.entity());
+    const Slot holder = slot(entity);
+    if (!first || holder == none) return {};
+    if (!id.is_pair()) return first.has(holder) ? plain_id(first, holder) : IdView{};
+    const Slot target = slot(id.target());
+    return target != none ? link(first, holder, target) : IdView{};
+}
+
+std::vector<ColumnView> WorldView::columns_of(Slot slot) const {
+    std::vector<const Column*> found;
+    state_->for_each_column(slot, [&](const Column& held) {
+        if (held.is_id()) found.push_back(&held);
+    });
+    std::ranges::sort(found, [](const Column* a, const Column* b) { return comes_before(*a, *b); });
+    return {found.begin(), found.end()};
+}
+
+std::vector<IdView>& IdList::of(Slot slot) {
+    held_.clear();
+    ids_.clear();
+    list_held_ids(state_of(world_), slot, held_);
+    for (const HeldId held : held_) {
+        const ColumnView column{held.column};
+        ids_.push_back(held.edge != none ? world_.link_at(column, held.edge)
+                                         : plain_id(column, slot));
+    }
+    return ids_;
+}
+
+std::size_t concurrency_of(const Schedule& schedule) {
+    const Executor* executor = Internals::scheduler(schedule).executor;
+    return executor != nullptr ? executor->concurrency() : 1;
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,44 @@
+#pragma once
+
+// What a world's queries and schedules have yet to see.
+
+#include "doors/view.hpp"
+
+namespace weft::detail {
+
+/// A change filter of a named query.
+struct PendingFilter {
+    std::string name;
+    Entity id;
+    /// 0 for added, 1 for changed and 2 for removed.
+    std::uint32_t test = 0;
+    /// Null to hear of the plain id and all its pairs; otherwise a target, or `any`.
+    Entity target;
+    /// Rising.
+    std::vector<Slot> slots;
+};
+
+struct PendingEvents {
+    ColumnView column;
+    /// The number of the first.
+    std::uint64_t first = 0;
+    std::size_t count = 0;
+    const void* values = nullptr;
+    /// Each reader's name, and how many of them it has seen.
+    std::vector<std::pair<std::string_view, std::uint64_t>> readers{};
+};
+
+/// The time of a schedule, or of a fixed step.
+struct PendingTime {
+    std::string_view name;
+    double accumulated = 0;
+    double elapsed = 0;
+    std::uint64_t ticks = 0;
+};
+
+/// Each is oldest first.
+std::vector<PendingFilter> pending_filters(WorldView world);
+std::vector<PendingEvents> pending_events(WorldView world);
+std::vector<PendingTime> pending_times(WorldView world);
+
+}  // namespace weft::detail
