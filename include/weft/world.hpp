@@ -368,15 +368,20 @@ public:
     /// As set(), with a copy of `value`, which must be null exactly if the id is a tag.
     void set_raw(Entity entity, Id id, const void* value) { put_raw(*storage_, entity, id, value); }
     /// As get<T>(). An error for a tag, and under the `fields` layout.
-    const void* get_raw(Entity entity,
-                        Id id) const;  // NOLINT(modernize-use-nodiscard): it also checks
+    const void* get_raw(Entity entity, Id id) const {  // NOLINT(modernize-use-nodiscard): it checks
+        const void* value = value_at_hand(*storage_, entity, id);
+        return value != nullptr ? value : detail::get_raw(storage(), entity, detail::key_of(id));
+    }
     /// As get_raw(), for writing.
     void* get_mut_raw(Entity entity, Id id);
     /// As ensure<T>(). An error for a tag, and under the `fields` layout.
     void* ensure_raw(Entity entity, Id id);
     /// As find<T>(). An error for a tag, and under the `fields` layout.
     [[nodiscard]] const void* find_raw(Entity entity, Id id) const {
-        return detail::find_raw(storage(), "find_raw", entity, detail::key_of(id));
+        const void* value = value_at_hand(*storage_, entity, id);
+        return value != nullptr
+                   ? value
+                   : detail::find_raw(storage(), "find_raw", entity, detail::key_of(id));
     }
     /// As read<T>(): assigns the value, in any layout, to the object at `out`.
     void read_raw(Entity entity, Id id, void* out) const {

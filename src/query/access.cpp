@@ -22,13 +22,21 @@ bool lies_in_lanes(const Key& key) {
 }
 
 // A value that lies whole in a block, found with a look; otherwise null.
-WEFT_INLINE void* paged_value(const Storage& storage, Entity entity, const Key& key) {
-    const Column* column = storage.cached_column(key);
-    if (column == nullptr || column->layout != Layout::paged || column->is_tag()) return nullptr;
-    const Slot slot = storage.entities.locate(entity);
+WEFT_INLINE void* paged_value(const Storage& storage, Entity entity, const Column* column) {
+    if (column == nullptr || column->stride == 0) return nullptr;
+    const Slot slot = storage.entities.locate_near(entity);
     const Block* block = column->block(page_of(slot));
     if (block == nullptr || !block->has(offset_of(slot))) return nullptr;
-    return column->values(*block) + offset_of(slot) * column->type->size;
+    return column->values(*block) + std::size_t{offset_of(slot)} * column->stride;
+}
+WEFT_INLINE void* paged_value(const Storage& storage, Entity entity, const Key& key) {
+    return paged_value(storage, entity, storage.cached_column(key));
+}
+
+WEFT_NOINLINE void* get_generally(const Storage& storage, Entity entity, const Key& key) {
+    void* value = find_value(storage, entity, key);
+    if (value == nullptr) fail_missing(storage, "get", entity, key);
+    return value;
 }
 
 WEFT_INLINE void* handed_out(const Storage& storage, Entity entity, void* paged) {
@@ -82,12 +90,24 @@ void* find_to_write(Storage& storage, Entity entity, const Key& key) {
     return value;
 }
 
-void* get_value(const Storage& storage, const char* operation, Entity entity, const Key& key) {
-    if (void* value = paged_value(storage, entity, key)) return handed_out(storage, entity, value);
-    void* value = key.type != nullptr ? find_value(storage, entity, key)
-                                      : find_raw(storage, operation, entity, key);
-    if (value == nullptr) fail_missing(storage, operation, entity, key);
+void* get_value(const Storage& storage, Entity entity, const Key& key) {
+    const TypeKey& type = key.type->key;
+    void* value =
+        key.pair || entity == storage.newborn.entity
+            ? nullptr
+            : paged_value(storage, entity, storage.types.find_cached<Column>(type, type.hash));
+    return WEFT_LIKELY(value != nullptr) ? value : get_generally(storage, entity, key);
+}
+
+void* get_raw(const Storage& storage, Entity entity, const Key& key) {
+    void* value = find_raw(storage, "get_raw", entity, key);
+    if (value == nullptr) fail_missing(storage, "get_raw", entity, key);
     return value;
+}
+
+void* value_at_hand(const Storage& storage, Entity entity, Entity component) {
+    if (WEFT_UNLIKELY(entity == storage.newborn.entity)) return nullptr;
+    return paged_value(storage, entity, storage.registry.find_plain(component));
 }
 
 void* find_raw(const Storage& storage, const char* operation, Entity entity, const Key& given) {

@@ -33,6 +33,12 @@ public:
         hides_ = needs_live_ || hiding_.hides_any() || excluded_end_ != required_end_;
     }
 
+    // The one column besides the lead, if nothing else decides; the lead itself if there is none.
+    [[nodiscard]] const Column* only_other(const Column& lead) const {
+        if (hides_ || required_end_ > columns_ + 1) return nullptr;
+        return required_end_ != columns_ ? columns_[0] : &lead;
+    }
+
     // Writes the segments of a page's matches from `offset` on, and returns their end.
     WEFT_INLINE Segment* cut(const Block& lead, std::uint32_t number, std::uint32_t offset,
                              Segment* out) const {
@@ -88,6 +94,29 @@ private:
     const Column* columns_[most_terms];
 };
 
+// Walks the pages in `pages`, a word of the lead's list that starts at page `first`, for as long as
+// each has a single holder. Returns the pages that are left. This is all that a rare id needs.
+WEFT_NOINLINE Word cut_lone_holders(Directory::View lead, Directory::View other,
+                                    std::uint32_t first, Word pages, Segment*& end) {
+    Segment* out = end;
+    for (; pages != 0; pages &= pages - 1) {
+        const std::uint32_t number = first + lowest_bit(pages);
+        const Block& block = *lead.known_block(number);
+        const std::uint32_t words = block.occupied;
+        const std::uint32_t w = lowest_bit(words | 1U << (page_words - 1));
+        const Word bits = block.words[w];
+        const Block* beside = other.block(number);
+        if (WEFT_UNLIKELY(((words & (words - 1)) | (bits & (bits - 1))) != 0 || bits == 0 ||
+                          beside == nullptr))
+            break;
+        *out = {number, static_cast<std::uint16_t>(w * 64),
+                static_cast<std::uint16_t>(w * 64 + lowest_bit(bits) + 1), bits};
+        out += (beside->words[w] & bits) != 0 ? 1 : 0;
+    }
+    end = out;
+    return pages;
+}
+
 }  // namespace
 
 const Segment* Cursor::find_segments() {
@@ -105,6 +134,10 @@ const Segment* Cursor::find_segments() {
         std::min({end_page_, blocks.first_page + static_cast<std::uint32_t>(blocks.size),
                   static_cast<std::uint32_t>(lead.pages.size() * 64)});
     const PageMatcher matcher{spec, *pass.lead_term_};
+    // A batch that may be cut short, or that is one thread's share, keeps to its own pages.
+    const bool whole = reach_ == longest_reach && end_page_ == none && offset_of(position_) == 0;
+    const Column* other = whole ? matcher.only_other(lead) : nullptr;
+    int lone_credit = 2;
     std::uint32_t number = end;
     Segment* out = segments_;
     const Segment* const limit = segments_ + most_segments - page_words;
@@ -113,8 +146,15 @@ const Segment* Cursor::find_segments() {
         std::uint32_t left = reach_;
         Word wanted = bits_from(from);
         for (std::uint32_t w = from / 64; w * 64 < end; ++w, wanted = all_bits) {
-            for (const std::uint32_t bit : SetBits{lead.pages[w] & wanted}) {
-                const std::uint32_t at = w * 64 + bit;
+            for (Word pages = lead.pages[w] & wanted; pages != 0; pages &= pages - 1) {
+                if (other != nullptr && lone_credit > 0 && out + 64 <= limit) {
+                    const Word rest = cut_lone_holders(blocks, other->view(), w * 64, pages, out);
+                    // It is soon given up where pages have many holders.
+                    lone_credit += rest != pages ? 1 : -1;
+                    pages = rest;
+                    if (pages == 0) break;
+                }
+                const std::uint32_t at = w * 64 + lowest_bit(pages);
                 if (at >= end) return;
                 out = matcher.cut(*blocks.known_block(at), at,
                                   at == from ? offset_of(position_) : 0, out);

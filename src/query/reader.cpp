@@ -78,8 +78,10 @@ void Reader::end_pass(bool completed) noexcept {
     passing = false;
 }
 
-void record_event(Column& column, Event event, std::uint32_t page, std::uint32_t w, Word bits,
-                  Entity target) {
+namespace {
+
+WEFT_INLINE void record(Column& column, Event event, std::uint32_t page, std::uint32_t w, Word bits,
+                        Entity target) {
     if ((column.hooks & Hook::stamped) != 0) column.touch(page);
     if ((column.hooks & Hook::filtered) == 0) return;
     for (Reader* reader : column.observers->readers) {
@@ -91,14 +93,21 @@ void record_event(Column& column, Event event, std::uint32_t page, std::uint32_t
     }
 }
 
+}  // namespace
+
+void record_event(Column& column, Event event, std::uint32_t page, std::uint32_t w, Word bits,
+                  Entity target) {
+    record(column, event, page, w, bits, target);
+}
+
 void note_write(Storage& storage, Entity entity, const Key& given) {
     const Key key = resolve(storage, given);
     record_event(*key.column, Event::change, storage.entities.find(entity), key.target);
 }
 
 void note_write(const Block& block, std::size_t offset) {
-    record_event(*block.column, Event::change, block.page, static_cast<std::uint32_t>(offset / 64),
-                 bit_of(offset), {});
+    record(*block.column, Event::change, block.page, static_cast<std::uint32_t>(offset / 64),
+           bit_of(offset), {});
 }
 
 }  // namespace weft::detail

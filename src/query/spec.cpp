@@ -90,7 +90,26 @@ void QuerySpec::append(Term term) {
     ++count_;
 }
 
-void QuerySpec::add(const Key& given, Op op, Test test, Access access) {
+void QuerySpec::add(const Key& key, Op op, Test test, Access access) {
+    // A query is often made afresh for each pass, and most terms name a type that is in use.
+    Column* column = key.type != nullptr && !key.pair && test == Test::holds && op < Op::alternative
+                         ? storage_->cached_column(key)
+                         : nullptr;
+    if (column == nullptr || column->is_sparse() || column->type->only_pairs ||
+        column->id.index() < Registry::first_plain_index || spilled_ != nullptr ||
+        count_ == local_limit || (access == Access::write && flags.read_only))
+        return add_generally(key, op, test, access);
+    local_.terms[count_++] = {{key.type, nullptr, column, column->id, {}, false},
+                              op,
+                              test,
+                              access,
+                              true,
+                              column,
+                              nullptr};
+    flags.writes |= access == Access::write;
+}
+
+void QuerySpec::add_generally(const Key& given, Op op, Test test, Access access) {
     storage_->require_contents();
     Registry& registry = storage_->registry;
     if (given.type == nullptr || given.pair) check_id(*storage_, given, test, access);

@@ -16,10 +16,6 @@ bool World::being_destroyed(Entity entity) const {
     return is_being_destroyed(state_of(storage()), entity);
 }
 
-const void* World::get_raw(Entity entity, Id id) const {
-    return get_value(*storage_, "get_raw", entity, detail::key_of(id));
-}
-
 void* World::get_mut_raw(Entity entity, Id id) {
     void* value = const_cast<void*>(get_raw(entity, id));
     note_write(*storage_, entity, detail::key_of(id));

@@ -61,7 +61,7 @@ public:
     std::uint32_t words = 0;
 
 private:
-    static constexpr std::uint32_t most_segments = 8 * page_words;
+    static constexpr std::uint32_t most_segments = 16 * page_words;
     static constexpr std::uint32_t longest_reach = 64;
 
     const Segment* find_segments();

@@ -19,8 +19,16 @@ WEFT_PURE bool has_id(const Storage& storage, Entity entity, const Key& key);
 WEFT_PURE void* find_value(const Storage& storage, Entity entity, const Key& key);
 /// As find_value(), for any id: one without whole values is an error.
 void* find_raw(const Storage& storage, const char* operation, Entity entity, const Key& key);
-/// As find_value(), where absence is a mistake.
-void* get_value(const Storage& storage, const char* operation, Entity entity, const Key& key);
+/// As find_value(), for a type, where absence is a mistake.
+void* get_value(const Storage& storage, Entity entity, const Key& key);
+/// As find_raw(), where absence is a mistake.
+void* get_raw(const Storage& storage, Entity entity, const Key& key);
+/// The value of a component, if it lies whole in a block and finding it takes no more than a look;
+/// otherwise null. Nothing goes through memory, so that the cache misses of many calls overlap.
+void* value_at_hand(const Storage& storage, Entity entity, Entity component);
+WEFT_INLINE void* value_at_hand(const Storage& storage, Entity entity, Id id) {
+    return id.is_pair() ? nullptr : value_at_hand(storage, entity, id.entity());
+}
 /// As find_value(), and records a write.
 void* find_to_write(Storage& storage, Entity entity, const Key& key);
 /// As find_value(), for a caller that only copies the value.

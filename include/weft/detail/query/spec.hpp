@@ -79,6 +79,7 @@ private:
     void take(QuerySpec& other) noexcept;
     Spill& spill();
     void append(Term term);
+    WEFT_NOINLINE void add_generally(const Key& given, Op op, Test test, Access access);
 
     Storage* storage_;
     std::uint32_t count_ = 0;

@@ -179,6 +179,8 @@ struct Column : Directory, Pinned {
     std::uint64_t keeps_newborn_in = 0;
     const TypeInfo* type;
     std::uint32_t values_start;
+    /// The size of a value, if they lie whole in the blocks; otherwise 0.
+    std::uint32_t stride;
     Layout layout;
     Role role;
     bool rare;

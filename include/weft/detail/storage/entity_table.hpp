@@ -40,6 +40,12 @@ struct EntityTable : Pinned {
         const Record found = records[entity.index()];
         return WEFT_LIKELY(found.generation == entity.generation()) ? found.slot : none;
     }
+    /// As locate(), but takes an entity whose record is not in `dense` for dead.
+    [[nodiscard]] WEFT_INLINE Slot locate_near(Entity entity) const {
+        if (WEFT_UNLIKELY(entity.index() >= dense.size())) return none;
+        const Record found = dense[entity.index()];
+        return WEFT_LIKELY(found.generation == entity.generation()) ? found.slot : none;
+    }
     /// As locate(), without a branch on the generation: a stale one shows in the upper half.
     [[nodiscard]] WEFT_INLINE std::uint64_t locate_wide(Entity entity) const {
         const Record* const records = dense.data();

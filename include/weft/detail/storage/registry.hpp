@@ -31,9 +31,13 @@ struct Registry : Pinned {
     [[nodiscard]] Column* find(const TypeInfo& type) const;
     /// Null if the id has no column. One may linger after its id has died.
     [[nodiscard]] WEFT_INLINE Column* find(Entity id) const {
+        Column* plain = find_plain(id);
+        return plain != nullptr ? plain : by_id_.find_pointer<Column>(id.bits());
+    }
+    /// The same, but null also for builtins, modules' components and ordinary entities.
+    [[nodiscard]] WEFT_INLINE Column* find_plain(Entity id) const {
         const std::uint32_t at = id.index() - first_plain_index;
-        return at < plain_.size() && id.generation() == 1 ? plain_[at]
-                                                          : by_id_.find_pointer<Column>(id.bits());
+        return at < plain_.size() && id.generation() == 1 ? plain_[at] : nullptr;
     }
     /// The living component with this label.
     [[nodiscard]] Column* find(std::string_view label) const;

@@ -108,7 +108,7 @@ WEFT_ALWAYS_INLINE ValueOf<T>& get_component(const Storage& storage, Entity enti
         return required(static_cast<Pointer>(find_value(storage, entity, key_for<T>)), storage,
                         "get", entity, key_for<T>);
     } else {
-        return *static_cast<Pointer>(get_value(storage, "get", entity, key_for<T>));
+        return *static_cast<Pointer>(get_value(storage, entity, key_for<T>));
     }
 }
 
@@ -155,7 +155,15 @@ WEFT_INLINE bool put_inline(Storage& storage, Entity entity, const T& value, boo
     Column* column = storage.cached_column<T>();
     if (WEFT_UNLIKELY(column == nullptr)) return false;
     const Spot spot{storage, *column, entity, {}};
-    if (WEFT_UNLIKELY(!spot.is_unhooked(storage, column))) return false;
+    if (WEFT_UNLIKELY(!spot.is_unhooked(storage, column))) {
+        // Overwriting changes no bit, so it is enough to record it.
+        if (std::is_empty_v<T> || !overwrite ||
+            (column->hooks & (Hook::on_change | Hook::general)) != 0 || !spot.held())
+            return false;
+        store_value(spot.block, spot.offset(), value);
+        note_write(*spot.block, spot.offset());
+        return true;
+    }
     if (WEFT_LIKELY(!spot.held())) {
         if (!std::is_empty_v<T> && entity == storage.newborn.entity &&
             WEFT_UNLIKELY(column->keeps_newborn_in != storage.newborn.place))
