@@ -153,11 +153,7 @@ Group* next_group(State& state, Slot slot, Column& gained) {
     for (std::size_t i = 0; !shared && i < from.columns.size(); ++i) {
         held |= Word{test_bit(from.columns[i]->words(page.number), offset_of(slot))} << i;
     }
-    if (WEFT_UNLIKELY(state.guesses.steps.empty())) {
-        if (table.owning_groups == 0 && shared)
-            return &choose_group(state, from, shared, held, gained);
-        state.guesses.steps.resize(Guesses::step_count);
-    }
+    if (WEFT_UNLIKELY(state.guesses.steps.empty())) state.guesses.steps.resize(Guesses::step_count);
     const std::uint64_t place = table.place_in(from);
     Guesses::Step& step =
         state.guesses

@@ -31,11 +31,11 @@ struct Guesses {
         Word signature;
     };
 
-    static constexpr std::size_t step_count = 64;
+    static constexpr std::size_t step_count = 32;
 
     explicit Guesses(Heap& heap) : steps(heap), owners(heap) {}
 
-    /// Empty until a group has pages of its own.
+    /// Empty until a newborn first gains data.
     Vector<Step> steps;
     /// The data groups that own pages, smallest first, as of this SlotTable::guess_version.
     Vector<Owner> owners;

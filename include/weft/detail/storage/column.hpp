@@ -202,11 +202,12 @@ struct Column : Directory, Pinned {
     std::uint32_t position = 0;
     /// The changes under way that refer to this column.
     std::uint32_t pins = 0;
+    bool short_block_free = false;
     Block* spare = nullptr;
     /// A block with room for the values of the first page only, once it has had one. It is in no
     /// slab and never spare.
     Block* short_block = nullptr;
-    bool short_block_free = false;
+
     /// The first block of the newest slab.
     Block* slabs = nullptr;
     Vector<RareEntry> few;

@@ -42,8 +42,10 @@ struct Spot {
 
     [[nodiscard]] WEFT_INLINE std::uint32_t offset() const { return offset_of(slot); }
     [[nodiscard]] WEFT_INLINE bool held() const {
-        return WEFT_LIKELY(block != nullptr) &&
-               (block->words[offset() / 64] >> (slot % 64) & 1U) != 0;
+        return WEFT_LIKELY(block != nullptr) && has_bit();
+    }
+    [[nodiscard]] WEFT_INLINE bool has_bit() const {
+        return (block->words[offset() / 64] >> (slot % 64) & 1U) != 0;
     }
     /// The one test that guards an inline change.
     [[nodiscard]] WEFT_INLINE bool is_unhooked(const Storage& storage, const Column* column) const {
@@ -164,7 +166,8 @@ WEFT_INLINE bool put_inline(Storage& storage, Entity entity, const T& value, boo
         note_write(*spot.block, spot.offset());
         return true;
     }
-    if (WEFT_LIKELY(!spot.held())) {
+    // Adding is the one to lay out straight: it is the longer, and the only one for emplace().
+    if (WEFT_LIKELY(!spot.has_bit())) {
         if (!std::is_empty_v<T> && entity == storage.newborn.entity &&
             WEFT_UNLIKELY(column->keeps_newborn_in != storage.newborn.place))
             return false;
