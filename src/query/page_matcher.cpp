@@ -47,6 +47,8 @@ public:
         Word mask[page_words];
         // Small groups fill only the start of a page, and rare components one word of it.
         if ((words & (words - 1)) == 0 && offset == 0) {
+            // A block stays, with no bit, while a listener is using a value that was removed.
+            if (WEFT_UNLIKELY(words == 0)) return out;
             keep_matching<1>(lead, number, lowest_bit(words)).store(mask);
             writer.add_word(lowest_bit(words), mask[0]);
         } else if (words < 4 && offset == 0) {

@@ -241,5 +241,17 @@ TEST_F(Listening, EndsWithAScopedConnectionUnlessReleased) {
     EXPECT_EQ(Tracked::living(), 1);
 }
 
+using LastHolder = WorldTest;
+
+TEST_F(LastHolder, IsGoneFromQueriesWhileAListenerStillHasItsValue) {
+    std::size_t count = 1;
+    world.component<Health>().on_add([&](Entity e, const Health&) {
+        world.remove<Health>(e);
+        count = world.query<const Health>().count();
+    });
+    world.spawn(Health{});
+    EXPECT_EQ(count, 0U);
+}
+
 }  // namespace
 }  // namespace weft::test
