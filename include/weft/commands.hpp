@@ -1,6 +1,6 @@
 #pragma once
 
-#include <weft/detail/mutation/edit_copy.hpp>
+#include <weft/detail/schedule/command_actions.hpp>
 #include <weft/detail/schedule/command_buffer.hpp>
 #include <weft/world.hpp>
 
@@ -32,7 +32,7 @@ private:
 /// An Entity or a Pending.
 class detail::Subject {
 public:
-    Subject(Entity entity) : entity_(entity) {}                                // NOLINT
+    WEFT_ALWAYS_INLINE Subject(Entity entity) : entity_(entity) {}             // NOLINT
     Subject(const Pending& pending) : pending_(pending), is_pending_(true) {}  // NOLINT
 
 private:
@@ -42,14 +42,23 @@ private:
     bool is_pending_ = false;
 };
 
+namespace detail {
+/// Whether a T can be told from an id and from a target.
+template <class T>
+concept IsValue = NoId<T> && !std::is_convertible_v<Entity, T>;
+}  // namespace detail
+
 /// Changes to a world, recorded now and made later, in order.
 ///
 /// Each call has the meaning of World's, and takes an Entity or a Pending wherever that takes an
-/// Entity. A command whose entity, target or id has died by then is skipped and counted. Every
-/// value given is destroyed once, applied or not. A buffer is for one thread at a time; recording
-/// changes nothing in the world, so threads may fill different buffers at once.
+/// Entity. A command whose entity, target or id has died by then is skipped and counted. If that
+/// would leave a Pending without its parent, or another target that it dies with, it is destroyed.
+/// Every value given is destroyed once, applied or not. A buffer is for one thread at a time;
+/// recording changes nothing in the world, so threads may fill different buffers at once.
 class Commands {
     using Subject = detail::Subject;
+    using Parties = detail::Parties;
+    using NoPayload = detail::NoPayload;
 
 public:
     /// An empty buffer. The world must stay where it is. If it is destroyed first, any further call
@@ -58,14 +67,34 @@ public:
 
     /// Spawns an entity with these values.
     template <class... Ts> Pending spawn(Ts&&... values) {
-        using Cargo = detail::CargoOf<Ts...>;
-        return pending(record(head(Cargo::spawn), Cargo{{std::forward<Ts>(values)}...}));
+        return spawning<detail::CargoOf<Ts...>, Ts...>(std::in_place, std::forward<Ts>(values)...);
+    }
+    /// Spawns `count` entities with copies of these values, as one command.
+    template <class... Ts> void spawn_n(std::size_t count, Ts&&... values) {
+        if constexpr ((std::is_copy_constructible_v<std::decay_t<Ts>> && ...)) {
+            using Cargo = typename detail::CargoOf<Ts...>::template With<std::size_t>;
+            record<Cargo::spawn, Cargo, Parties::none>({}, count, std::forward<Ts>(values)...);
+        } else {
+            static_assert(detail::never<Ts...>,
+                          "weft: spawn_n() gives each entity a copy, but this value cannot be "
+                          "copied. Call spawn() for each.");
+        }
+    }
+    /// As spawn(), in the pool's pages.
+    template <class... Ts> Pending spawn_in(Pool pool, Ts&&... values) {
+        return spawning<typename detail::CargoOf<Ts...>::template With<Pool>, Ts...>(
+            pool, std::forward<Ts>(values)...);
     }
     /// Copies a prefab, with these values in place of its root's.
     template <class... Ts> Pending instantiate(Subject prefab, Ts&&... overrides) {
-        using Cargo = detail::CargoOf<Ts...>;
-        return pending(
-            record(head(Cargo::instantiate, prefab), Cargo{{std::forward<Ts>(overrides)}...}));
+        if constexpr (detail::can_carry<Ts...>) {
+            using Cargo = detail::CargoOf<Ts...>;
+            return pending(record<Cargo::instantiate, Cargo>(party(prefab), std::in_place,
+                                                             std::forward<Ts>(overrides)...));
+        } else {
+            detail::refuse_to_carry<Ts...>();
+            return {};
+        }
     }
     /// Destroys the entity.
     void destroy(Subject entity);
@@ -74,62 +103,100 @@ public:
 
     /// Adds a value-initialised T.
     template <class T> void add(Subject entity) {
-        on(entity, [](World& world, Entity e) { world.add<T>(e); });
+        record<detail::apply_add<T>, NoPayload>(party(entity));
+    }
+    /// Adds this value, unless the entity has a T by then.
+    template <class T>
+        requires detail::IsValue<std::decay_t<T>>
+    void add(Subject entity, T&& value) {
+        using Plain = std::decay_t<T>;
+        if constexpr (detail::can_carry<T>) {
+            record<detail::apply_add_value<Plain>, Plain>(party(entity), static_cast<T&&>(value));
+        } else {
+            detail::refuse_to_carry<T>();
+        }
+    }
+    /// The same, for a variable where the type is named.
+    template <detail::NoReference T>
+        requires detail::IsValue<T>
+    void add(Subject entity, const std::type_identity_t<T>& value) {
+        add<const T&>(entity, value);
     }
     /// Links the entity to the target.
     template <class R> void add(Subject entity, Subject target) {
-        on(entity, target, [](World& world, Entity e, Entity to) { world.add<R>(e, to); });
+        record_pair<detail::apply_link<R>, NoPayload, R, true>(entity, target);
     }
     /// Inserts or overwrites.
     template <class T> void set(Subject entity, T&& value) {
-        const Apply apply = [](World& world, Entity e, Entity /*target*/, void* payload) {
-            world.set(e, std::move(*static_cast<std::decay_t<T>*>(payload)));
-            return Entity{};
-        };
-        record(head(apply, entity), std::forward<T>(value));
+        using Plain = std::decay_t<T>;
+        if constexpr (detail::can_carry<T>) {
+            record<detail::apply_set<Plain>, Plain>(party(entity), static_cast<T&&>(value));
+        } else {
+            detail::refuse_to_carry<T>();
+        }
+    }
+    /// The same, for a variable where the type is named.
+    template <detail::NoReference T>
+    void set(Subject entity, const std::type_identity_t<T>& value) {
+        set<const T&>(entity, value);
     }
     /// Inserts or overwrites a pair's value.
     template <class R> void set(Subject entity, Subject target, R&& value) {
-        const Apply apply = [](World& world, Entity e, Entity to, void* payload) {
-            world.set(e, to, std::move(*static_cast<std::decay_t<R>*>(payload)));
-            return Entity{};
-        };
-        record(head(apply, entity, target), std::forward<R>(value));
+        using Plain = std::decay_t<R>;
+        if constexpr (detail::can_carry<R>) {
+            record_pair<detail::apply_set_pair<Plain>, Plain, Plain, true>(entity, target,
+                                                                           static_cast<R&&>(value));
+        } else {
+            detail::refuse_to_carry<R>();
+        }
+    }
+    /// The same, for a variable where the type is named.
+    template <detail::NoReference R>
+    void set(Subject entity, Subject target, const std::type_identity_t<R>& value) {
+        set<const R&>(entity, target, value);
+    }
+    /// Adds a T made from these arguments. An error, when applied, if the entity has one.
+    ///
+    /// The T is made now and moved later. One that cannot be moved is made in its place, from
+    /// copies of the arguments, so whatever those point at must last until then.
+    template <class T, class... Args> void emplace(Subject entity, Args&&... args) {
+        if constexpr (std::is_move_constructible_v<detail::ValueOf<T>>) {
+            using Built = detail::Built<T>;
+            record<Built::emplace, Built>(party(entity), static_cast<Args&&>(args)...);
+        } else if constexpr (detail::can_carry<Args...>) {
+            using Cargo = detail::CargoOf<Args...>;
+            record<Cargo::template emplace<T>, Cargo>(party(entity), std::in_place,
+                                                      static_cast<Args&&>(args)...);
+        } else {
+            static_assert(detail::never<T>,
+                          "weft: a command keeps emplace()'s arguments until it is applied, but "
+                          "one cannot be copied. Move it in, or pass std::ref() of it.");
+        }
     }
     /// Calls `edit(T&)` on the value that the entity has by then, or on a value-initialised one,
     /// which it then adds. So several commands can each add to a total. Listeners hear of it as of
     /// set().
     template <class T, class Edit> void update(Subject entity, Edit edit) {
-        on(entity, [edit = std::move(edit)](World& world, Entity e) mutable {
-            if constexpr (!detail::is_split<T>) {
-                if (auto* held = world.find_mut<T>(e)) {
-                    if (detail::set_edited_copy<T>(detail::Internals::storage(world), e, *held,
-                                                   edit))
-                        return;
-                    edit(*held);
-                    if (world.has<T>(e)) world.modified<T>(e);
-                    return;
-                }
-            }
-            T value{};
-            if constexpr (detail::is_pair<T>) {
-                edit(value.value);
-            } else {
-                if constexpr (detail::is_split<T>) {
-                    if (world.has<T>(e)) value = world.read<T>(e);
-                }
-                edit(value);
-            }
-            world.set(e, std::move(value));
-        });
+        if constexpr (detail::is_tag<T>) {
+            static_assert(detail::never<T>, "weft: a tag has no value to update. Use add<T>().");
+        } else if constexpr (!std::is_invocable_v<Edit&, detail::ValueOf<T>&> ||
+                             detail::takes_copy<Edit>) {
+            static_assert(detail::never<T>, "weft: update<T>() needs a callback that takes a T&.");
+        } else if constexpr (!requires { T{}; }) {
+            static_assert(detail::never<T>,
+                          "weft: update<T>() starts from a default T where there is none, so T "
+                          "needs a default constructor. Use then() with get_mut().");
+        } else {
+            record<detail::apply_update<T, Edit>, Edit>(party(entity), std::move(edit));
+        }
     }
     /// Removes T.
     template <class T> void remove(Subject entity) {
-        on(entity, [](World& world, Entity e) { world.remove<T>(e); });
+        record<detail::apply_remove<T>, NoPayload>(party(entity));
     }
     /// Removes a pair. The target may be `any`.
     template <class R> void remove(Subject entity, Subject target) {
-        on(entity, target, [](World& world, Entity e, Entity to) { world.remove<R>(e, to); });
+        record_pair<detail::apply_unlink<R>, NoPayload, R, false>(entity, target);
     }
 
     /// As add<T>(), for an id.
@@ -141,19 +208,21 @@ public:
 
     /// Calls `callback(World&, Entity)` with the entity's real handle, at this point in the order.
     template <class Callback> void then(Subject entity, Callback callback) {
-        static_assert(std::is_invocable_v<Callback&, World&, Entity>,
-                      "weft: then() needs a callback that takes (World&, Entity).");
-        on(entity, std::move(callback));
+        if constexpr (std::is_invocable_v<Callback&, World&, Entity>) {
+            record<detail::apply_then<Callback>, Callback>(party(entity), std::move(callback));
+        } else {
+            static_assert(detail::never<Callback>,
+                          "weft: then() needs a callback that takes (World&, Entity).");
+        }
     }
     /// Calls `callback(World&)` at this point in the order.
     template <class Callback> void run(Callback callback) {
-        static_assert(std::is_invocable_v<Callback&, World&>,
-                      "weft: Commands::run() needs a callback that takes (World&).");
-        const Apply apply = [](World& world, Entity /*subject*/, Entity /*target*/, void* self) {
-            (*static_cast<Callback*>(self))(world);
-            return Entity{};
-        };
-        record(head(apply), std::move(callback));
+        if constexpr (std::is_invocable_v<Callback&, World&>) {
+            record<detail::apply_run<Callback>, Callback, Parties::none>({}, std::move(callback));
+        } else {
+            static_assert(detail::never<Callback>,
+                          "weft: Commands::run() needs a callback that takes (World&).");
+        }
     }
 
     /// Makes the changes, and any that their callbacks and listeners record here meanwhile.
@@ -172,40 +241,42 @@ public:
 
 private:
     friend struct detail::Lane;
-    using Apply = Entity (*)(World&, Entity, Entity, void*);
 
-    [[nodiscard]] detail::CommandBuffer& buffer() const {
-        if (WEFT_UNLIKELY(buffer_.object() == nullptr)) detail::fail_world_gone("Commands");
-        return *static_cast<detail::CommandBuffer*>(buffer_.object());
+    [[nodiscard]] WEFT_ALWAYS_INLINE detail::CommandBuffer& buffer() const {
+        void* const object = buffer_.object();
+        if (WEFT_UNLIKELY(object == nullptr)) detail::fail_world_gone("Commands");
+        return *static_cast<detail::CommandBuffer*>(object);
     }
     [[noreturn]] void fail_stale() const;
-    [[nodiscard]] detail::Party party(const Subject& subject) const {
+    [[nodiscard]] WEFT_ALWAYS_INLINE detail::Party party(const Subject& subject) const {
         const Pending& given = subject.pending_;
         if (subject.is_pending_ &&
             (given.buffer_ != &buffer() || given.filling_ != buffer().filling))
             fail_stale();
         return {subject.entity_, given.spawn_};
     }
-    static detail::Command head(Apply apply) {
-        detail::Command command;
-        command.apply = apply;
-        return command;
+    template <detail::Apply A, class Payload, Parties P = Parties::subject, bool Adds = false,
+              class... Args>
+    WEFT_ALWAYS_INLINE detail::Command& record(detail::Party subject, Args&&... args) {
+        return buffer().arena.append<Payload>(
+            detail::Command{{nullptr, &detail::command_kind<A, Payload, P, Adds>}, subject},
+            static_cast<Args&&>(args)...);
     }
-    [[nodiscard]] detail::Command head(Apply apply, const Subject& subject) const {
-        detail::Command command = head(apply);
-        command.subject = party(subject);
-        command.needs_subject = true;
-        return command;
+    template <detail::Apply A, class Payload, class Relation, bool Adds, class... Args>
+    void record_pair(const Subject& subject, const Subject& target, Args&&... args) {
+        const detail::PairCommand head{
+            {{nullptr, &detail::pair_command_kind<A, Payload, Relation, Adds>}, party(subject)},
+            party(target)};
+        buffer().arena.append<Payload>(head, static_cast<Args&&>(args)...);
     }
-    [[nodiscard]] detail::Command head(Apply apply, const Subject& subject,
-                                       const Subject& target) const {
-        detail::Command command = head(apply, subject);
-        command.target = party(target);
-        command.needs_target = target.entity_ != any;
-        return command;
-    }
-    template <class Value> detail::Command& record(const detail::Command& command, Value&& value) {
-        return buffer().arena.append(command, std::forward<Value>(value));
+    template <class Cargo, class... Ts, class How> Pending spawning(How how, Ts&&... values) {
+        if constexpr (detail::can_carry<Ts...>) {
+            return pending(
+                record<Cargo::spawn, Cargo, Parties::none>({}, how, static_cast<Ts&&>(values)...));
+        } else {
+            detail::refuse_to_carry<Ts...>();
+            return {};
+        }
     }
     Pending pending(const detail::Command& spawn) {
         detail::CommandBuffer& home = buffer();
@@ -214,20 +285,6 @@ private:
         made.spawn_ = &spawn;
         made.filling_ = home.filling != 0 ? home.filling : home.open_filling();
         return made;
-    }
-    template <class Action> void on(const Subject& subject, Action action) {
-        const Apply apply = [](World& world, Entity e, Entity /*target*/, void* self) {
-            (*static_cast<Action*>(self))(world, e);
-            return Entity{};
-        };
-        record(head(apply, subject), std::move(action));
-    }
-    template <class Action> void on(const Subject& subject, const Subject& target, Action action) {
-        const Apply apply = [](World& world, Entity e, Entity to, void* self) {
-            (*static_cast<Action*>(self))(world, e, to);
-            return Entity{};
-        };
-        record(head(apply, subject, target), action);
     }
 
     detail::WeakWorld buffer_;

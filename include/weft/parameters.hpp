@@ -28,16 +28,18 @@ struct Time {
 ///
 /// It is an error for the system to run while the world has none. Valid during the callback.
 template <class T> class Res {
+    using Value = std::remove_reference_t<T>;
+
 public:
     /// The resource.
-    T& operator*() const { return *value_; }
+    WEFT_ALWAYS_INLINE Value& operator*() const { return *value_; }
     /// Its members.
-    T* operator->() const { return value_; }
+    WEFT_ALWAYS_INLINE Value* operator->() const { return value_; }
 
 private:
     friend struct detail::Service<Res>;
-    explicit Res(T* value) : value_(value) {}
-    T* value_;
+    explicit Res(Value* value) : value_(value) {}
+    Value* value_;
 };
 
 /// A system's parameter: any entity's T, to write as `Lookup<T>` or to read as `Lookup<const T>`.

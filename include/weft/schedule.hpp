@@ -36,7 +36,7 @@ struct PhaseInfo {
 /// values, new handles, iteration order and event order. That holds as long as systems reach the
 /// world only through their parameters. Within a phase the next system is always the first added
 /// of those that before() and after() allow. Commands apply in the same order, at the end of their
-/// phase or before an exclusive system.
+/// phase, or before a system that is exclusive or has flush_first().
 class Schedule {
     using Form = detail::Form;
 
@@ -60,9 +60,9 @@ public:
     /// the parameters spell, as a Pair needs.
     template <class... Terms, class Callback>
     System each(Phase phase, std::string_view name, Callback callback) {
-        using Adapter = detail::LoopAdapter<Form::each, Callback, Terms...>;
+        using Adapter = detail::AdapterFor<Form::each, Callback, Terms...>;
         const detail::QuerySpec query = Adapter::query(world());
-        return add(phase, name, Adapter::body(callback), &query);
+        return add(phase, name, Adapter::body(callback, sizeof...(Terms) == 0), &query);
     }
     /// Adds a system that is called for each run of neighbouring matches.
     ///
@@ -70,9 +70,9 @@ public:
     /// const. `Terms` are as for each(); naming `T*` makes a span optional.
     template <class... Terms, class Callback>
     System spans(Phase phase, std::string_view name, Callback callback) {
-        using Adapter = detail::LoopAdapter<Form::spans, Callback, Terms...>;
+        using Adapter = detail::AdapterFor<Form::spans, Callback, Terms...>;
         const detail::QuerySpec query = Adapter::query(world());
-        return add(phase, name, Adapter::body(callback), &query);
+        return add(phase, name, Adapter::body(callback, sizeof...(Terms) == 0), &query);
     }
     /// As spans(), over a copy of a query of this world, with a `const RawSpan&`.
     template <class... Terms, class Callback>
@@ -102,6 +102,9 @@ public:
     /// Adds a phase straight before another, and returns it. An error if the name is taken.
     Phase add_phase_before(Phase existing, std::string_view name);
     /// Runs the phase only if the condition, which is as for System::run_if(), holds at its start.
+    ///
+    /// In a fixed step the phase's Time stands still while it is held back, unless the condition
+    /// that fails takes Time.
     template <class Condition> void run_if(Phase phase, Condition condition) {
         add_condition(phase, detail::body_of<Form::condition>(condition));
     }
@@ -121,7 +124,8 @@ public:
     /// An error if check() fails, if `delta` is negative or not finite, and inside a loop, a
     /// listener or this schedule's own step. If a system, a condition or a command throws, the step
     /// stops, commands not yet applied are discarded, and the caller gets an Error that names the
-    /// system, with the original nested in it. The world stays valid.
+    /// system, with the original nested in it. The world stays valid. It ends with an error if
+    /// a system found no entity because it takes a number, a resource or an event as a component.
     void step(float delta);
     /// An error, naming the systems and the component, if the schedule cannot run: for a cycle, an
     /// unknown name, or a parallel() system that could race with itself.
@@ -148,7 +152,8 @@ public:
     /// Stops recording, and returns the record as Chrome trace JSON, which Perfetto opens.
     [[nodiscard]] std::string finish_trace();
     /// The schedule in Graphviz's language, with an arrow and its reasons between systems that
-    /// cannot overlap. An error if check() fails.
+    /// cannot overlap, unless a chain of arrows for the same reason joins them. An error if check()
+    /// fails.
     [[nodiscard]] std::string graphviz() const;
 
     /// @}

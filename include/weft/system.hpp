@@ -133,6 +133,10 @@ public:
     System before(std::string_view name) const;
     /// Runs this system later than the one of that name, which may be added later.
     System after(std::string_view name) const;
+    /// Applies the commands of the phase's earlier systems before this one, or its conditions, run.
+    ///
+    /// It waits for all of those systems, but unlike an exclusive one may overlap later ones.
+    System flush_first() const;
 
     /// Runs the system only if the condition holds when its turn comes. Its events and changes
     /// wait.

@@ -664,6 +664,8 @@ WEFT_API weft_status weft_system_before(weft_schedule* schedule, const char* sys
 /// Runs the system later than `other`, which may be added later.
 WEFT_API weft_status weft_system_after(weft_schedule* schedule, const char* system,
                                        const char* other);
+/// Applies the commands of the phase's earlier systems before this one runs.
+WEFT_API weft_status weft_system_flush_first(weft_schedule* schedule, const char* system);
 /// Switches the system on or off.
 WEFT_API weft_status weft_system_enable(weft_schedule* schedule, const char* system, bool on);
 /// Takes it out of the schedule: at once, or at the end of the step under way.
@@ -679,12 +681,20 @@ WEFT_API weft_status weft_commands_remove(weft_commands* commands, weft_entity e
 /// Records a weft_destroy().
 WEFT_API weft_status weft_commands_destroy_entity(weft_commands* commands, weft_entity entity);
 /// Records a weft_spawn(), with copies of the values, which take memory from the world's allocator
-/// each time. Ids that have died by then are left out. The optional `then` is called with the new
-/// entity, and may change the world.
+/// each time. Ids that have died by then are left out, even a parent: for a child, use
+/// weft_commands_spawn_n(). The optional `then` is called with the new entity, and may change the
+/// world.
 WEFT_API weft_status weft_commands_spawn(weft_commands* commands, const weft_id* ids,
                                          const void* const* values, size_t id_count,
                                          weft_status (*then)(void* context, weft_entity entity),
                                          void* context, weft_release_fn release);
+/// As weft_commands_spawn(), for a weft_spawn_n(). It spawns nothing if the prefab has died by
+/// then, or a parent or another target that the entities would die with. `then` is called for each
+/// that is alive, once all are there.
+WEFT_API weft_status weft_commands_spawn_n(weft_commands* commands, const weft_spawn_desc* desc,
+                                           size_t count,
+                                           weft_status (*then)(void* context, weft_entity entity),
+                                           void* context, weft_release_fn release);
 /// Records a call, which may change the world.
 WEFT_API weft_status weft_commands_run(weft_commands* commands, weft_status (*run)(void* context),
                                        void* context, weft_release_fn release);

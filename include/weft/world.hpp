@@ -49,11 +49,15 @@ public:
     World() : World(WorldOptions{}) {}
     /// An empty world.
     explicit World(const WorldOptions& options)
-        : storage_(detail::create_world(options, WEFT_EXCEPTIONS != 0)) {}
+        : storage_(detail::create_world(options, WEFT_EXCEPTIONS != 0)) {
+        take_hold();
+    }
     /// Takes over the other's contents, queries and listeners. Any call on the other is then an
     /// error, until it is assigned to.
     World(World&& other) noexcept
-        : storage_(std::exchange(other.storage_, &detail::vacant_storage())) {}
+        : storage_(std::exchange(other.storage_, &detail::vacant_storage())) {
+        take_hold();
+    }
     /// Destroys this world's contents, and takes over the other's.
     World& operator=(World&& other) noexcept;
     /// Destroys the entities, with their listeners called, and then the resources, newest first.
@@ -525,7 +529,16 @@ public:
 
 private:
     friend struct detail::Internals;
-    World(std::in_place_t /*adopt*/, detail::Storage& storage) : storage_(&storage) {}
+    World(std::in_place_t /*adopt*/, detail::Storage& storage) : storage_(&storage) {
+        if (storage.holder == 0) {
+            take_hold();
+        } else if (!storage.has_views) {
+            storage.has_views = true;
+        }
+    }
+    void take_hold() noexcept {
+        if (!storage_->vacant) storage_->holder = reinterpret_cast<std::uintptr_t>(this);
+    }
     /// An error if the world was moved from. The calls that use `storage_` itself find that out
     /// when they leave their inline paths.
     [[nodiscard]] WEFT_ALWAYS_INLINE detail::Storage& storage() const {

@@ -4,6 +4,16 @@
 
 #include "c/boundary.hpp"
 
+namespace weft::c {
+
+/// Refuses a description that says in more than one way where its entities go.
+inline void require_one_origin(const weft_spawn_desc& desc) {
+    if ((desc.handles != nullptr) + (desc.pool != nullptr) + (desc.prefab != nullptr) > 1)
+        refuse_argument("More than one of `handles`, `pool` and `prefab` is set. Choose one.");
+}
+
+}  // namespace weft::c
+
 struct weft_commands {
     weft::Commands& buffer;
     weft::c::WorldView world;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "c/commands.hpp"
 #include "c/world.hpp"
 #include "doors/builder_live.hpp"
 
@@ -12,8 +13,7 @@ namespace {
 
 void spawn_all(World& world, const weft_spawn_desc& desc, std::size_t count,
                weft_entity* entities) {
-    if ((desc.handles != nullptr) + (desc.pool != nullptr) + (desc.prefab != nullptr) > 1)
-        refuse_argument("More than one of `handles`, `pool` and `prefab` is set. Choose one.");
+    require_one_origin(desc);
 
     detail::EntityBuilder kind{world};
     array(desc.ids, desc.id_count, "ids");

@@ -233,6 +233,10 @@ weft_status weft_system_after(weft_schedule* schedule, const char* system, const
     return guarded(__func__, [&] { system_of(schedule, system).after(required(other, "other")); });
 }
 
+weft_status weft_system_flush_first(weft_schedule* schedule, const char* system) {
+    return guarded(__func__, [&] { system_of(schedule, system).flush_first(); });
+}
+
 weft_status weft_system_enable(weft_schedule* schedule, const char* system, bool on) {
     return guarded(__func__, [&] { system_of(schedule, system).enable(on); });
 }

@@ -20,6 +20,24 @@ IdBlock* ids_in_use(State& state) {
     return state.applying != nullptr ? &state.applying->ids : nullptr;
 }
 
+// Without folders, as each file may reach a header by another path.
+std::string place_of(const ModuleOrigin& module) {
+    const std::string_view file = module.file != nullptr ? module.file : "";
+    return std::string{file.substr(file.find_last_of("/\\") + 1)} + ':' +
+           std::to_string(module.line);
+}
+
+void refuse_namesake(const State& state, const AppliedModule& known, const ModuleOrigin& given) {
+    if (known.declare == given.function || known.declare == nullptr || given.function == nullptr ||
+        !(known.done || known.under_way))
+        return;
+    const std::string place{known.place.data(), known.place.size()};
+    if (place == place_of(given)) return;
+    state.fail(ErrorCode::name_conflict, "The modules at " + place + " and " + place_of(given) +
+                                             " are both named \"" + name_of(known) +
+                                             "\", so the second would never run. Rename one.");
+}
+
 // A module's ids follow from its name, so that they do not depend on what else a world has met.
 AppliedModule& open_module(State& state, std::string_view name) {
     const auto first = static_cast<std::uint32_t>(Registry::first_module_index +
@@ -46,7 +64,9 @@ AppliedModule& open_module(State& state, std::string_view name) {
 
 Entity declare_component(Storage& storage, const TypeInfo& type) {
     State& state = state_of(storage);
-    const Entity id = state.registry.declare(type, ids_in_use(state)).id;
+    Column& column = state.registry.declare(type, ids_in_use(state));
+    if (!column.declared) column.declared = true;
+    const Entity id = column.id;
     const AppliedModule* module = state.applying;
     if (module == nullptr || id.index() < Registry::first_plain_index ||
         std::any_of(module->uses.begin(), module->uses.end(), [&](const AppliedModule* used) {
@@ -57,7 +77,8 @@ Entity declare_component(Storage& storage, const TypeInfo& type) {
     state.fail(ErrorCode::name_conflict,
                "The module \"" + name_of(*module) + "\" declares " + std::string{type.label()} +
                    ", which this world has given another id already. Apply the module before using "
-                   "its types; if another module declares the type, apply that one from this one.");
+                   "its types, and in it call component<T>() before a spawn or a query names T. If "
+                   "another module declares the type, apply that one from this one.");
 }
 
 Entity define_component(Storage& storage, const ComponentSpec& spec) {
@@ -78,11 +99,16 @@ Entity define_component(Storage& storage, const ComponentSpec& spec) {
     return column.id;
 }
 
-void apply_module(Storage& storage, std::string_view name, void (*declare)(void*), void* context) {
+void apply_module(Storage& storage, std::string_view name, void (*declare)(void*), void* context,
+                  const ModuleOrigin& given) {
     State& state = state_of(storage);
     AppliedModule& module = open_module(state, name);
+    refuse_namesake(state, module, given);
     AppliedModule* outer = state.applying;
     if (!module.done && !module.under_way) {
+        const std::string place = place_of(given);
+        module.place.assign(place.data(), place.size());
+        module.declare = given.function;
         state.applying = &module;
         module.under_way = true;
         const Finally restore{[&] {

@@ -3,7 +3,7 @@
 // What a world's schedules and command buffers share. Unlike the Timeline, none of it is state: it
 // is never copied or saved.
 
-#include <weft/detail/base/vector.hpp>
+#include <weft/detail/base/hash_map.hpp>
 
 namespace weft::detail {
 
@@ -18,19 +18,48 @@ struct ArenaBlock {
 };
 
 struct Dispatch : Pinned {
-    explicit Dispatch(Heap& heap) : links(heap) {}
-    ~Dispatch() {
-        while (ArenaBlock* block = spare_blocks) {
-            spare_blocks = block->next;
-            links.heap().deallocate(block, block->size, alignof(ArenaBlock));
+    /// A part of the Timeline that no link has taken for its own yet.
+    struct Unclaimed {
+        /// A hash of its name and its queue.
+        std::uint64_t hash;
+        std::size_t place;
+        /// An InboxPosition or a Clock; null once it is taken.
+        void* part;
+    };
+    /// The size of a block is a power of two.
+    static constexpr std::size_t smallest_block = 4096;
+    static constexpr std::size_t block_sizes = 8 * sizeof(std::size_t) - 12;
+
+    explicit Dispatch(Heap& heap) : links(heap), queues(heap), unclaimed(heap) {}
+    ~Dispatch() { free_spare_blocks(0); }
+
+    /// Keeps the smallest blocks, up to this many bytes.
+    void free_spare_blocks(std::size_t kept) noexcept {
+        for (ArenaBlock*& list : spare_blocks) {
+            ArenaBlock** link = &list;
+            for (; *link != nullptr && (*link)->size <= kept; link = &(*link)->next)
+                kept -= (*link)->size;
+            while (ArenaBlock* block = *link) {
+                *link = block->next;
+                links.heap().deallocate(block, block->size, alignof(ArenaBlock));
+            }
         }
     }
 
     /// Every living system's and schedule's claim on the Timeline, oldest first.
     Vector<TimelineLink*> links;
-    /// One list for all buffers, so that a steady frame allocates nothing however its commands are
-    /// spread over systems and threads.
-    ArenaBlock* spare_blocks = nullptr;
+    // These two index the Timeline while it is bound.
+    /// From the id of an event's type to its EventQueue.
+    HashMap queues;
+    /// By hash and then by place. Empty from the end of the next step on.
+    Vector<Unclaimed> unclaimed;
+    /// Counts the ends of steps, from 1.
+    std::uint64_t steps = 1;
+    /// One list of each size for all buffers, so that a steady frame allocates nothing however its
+    /// commands are spread over systems and threads.
+    ArenaBlock* spare_blocks[block_sizes] = {};
+    /// The bytes of blocks that reserve_events() has asked for.
+    std::size_t promised_bytes = 0;
     SpinLock blocks_lock;
     /// Numbers the fillings of command buffers. Changed atomically.
     std::uint64_t fillings = 0;

@@ -54,8 +54,12 @@ struct DestroySelection {
 };
 
 struct AppliedModule {
-    explicit AppliedModule(Heap& heap) : name(heap), uses(heap) {}
+    explicit AppliedModule(Heap& heap) : name(heap), place(heap), uses(heap) {}
     Vector<char> name;
+    /// The name of its file, and its line.
+    Vector<char> place;
+    /// Null if its origin is not known.
+    void (*declare)() = nullptr;
     IdBlock ids{};
     /// Itself, and the modules that it applies, directly or not.
     Vector<const AppliedModule*> uses;

@@ -81,7 +81,8 @@ void EventQueue::reserve(std::size_t wanted) {
              "The event " + std::string{type->label()} +
                  " cannot be moved without throwing. Give it a noexcept move constructor.");
     }
-    const std::size_t capacity = std::max({wanted, capacity_ * 2, std::size_t{16}});
+    const std::size_t least = std::min<std::size_t>(16, 4096 / stride(*type));
+    const std::size_t capacity = std::max({wanted, capacity_ * 2, least});
     auto* events =
         static_cast<std::byte*>(heap.allocate(capacity * stride(*type), type->alignment));
     relocate_events(*type, events, events_, count);

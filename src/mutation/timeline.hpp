@@ -10,6 +10,8 @@
 
 namespace weft::detail {
 
+struct TimelineLink;
+
 /// How far one system has read in one queue.
 struct InboxPosition {
     explicit InboxPosition(Heap& heap) : name(heap) {}
@@ -17,8 +19,8 @@ struct InboxPosition {
     Vector<char> name;
     /// The number of the first event that it has not seen: from the queue's `first` to its end().
     std::uint64_t next = 0;
-    /// Whether a living system has taken it for its own. Never copied.
-    bool claimed = false;
+    /// The living inbox that has taken it for its own, if any. Never copied.
+    TimelineLink* owner = nullptr;
 };
 
 /// The events of one type that some reader has yet to see. Events are numbered as they are sent.
@@ -58,8 +60,8 @@ struct Clock {
     double accumulated = 0;
     double elapsed = 0;
     std::uint64_t ticks = 0;
-    /// As InboxPosition::claimed.
-    bool claimed = false;
+    /// As InboxPosition::owner.
+    TimelineLink* owner = nullptr;
 };
 
 struct Timeline : Pinned {

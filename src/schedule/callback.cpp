@@ -57,7 +57,7 @@ void Callback::bind_parameters() {
         const auto seen = static_cast<std::size_t>(
             std::exchange(inbox.position->next, queue.end()) - queue.first);
         bindings_[i] = {queue.at(seen), queue.count - seen};
-        inbox.ran = true;
+        inbox.ran_in = state_.dispatch.steps;
     }
 }
 
@@ -71,7 +71,7 @@ void Callback::switch_inboxes(bool on) {
     for (TimelineLink* link : links_) {
         if (link->kind != TimelineLink::Kind::inbox) continue;
         link->off = !on;
-        link->ran = false;
+        link->ran_in = 0;
         link->position->next = link->queue->end();
     }
 }

@@ -36,6 +36,7 @@ public:
     [[nodiscard]] const Binding* bindings() const { return bindings_.data(); }
     [[nodiscard]] std::size_t call(const Job& job) const { return body_.call(body_.object, job); }
 
+    [[nodiscard]] const Body& body() const { return body_; }
     [[nodiscard]] bool is_stateful() const { return body_.stateful; }
     [[nodiscard]] bool takes_nothing() const { return body_.parameters.empty(); }
     [[nodiscard]] std::uint32_t purpose() const { return body_.purpose; }

@@ -11,10 +11,10 @@ namespace detail {
 namespace {
 
 Entity resolved(const Party& party) {
-    return party.spawn != nullptr ? party.spawn->made : party.entity;
+    return party.spawn != nullptr ? party.spawn->subject.entity : party.entity;
 }
 
-bool is_living(const World& world, Id id) {
+bool is_living(const Storage& world, Id id) {
     const auto living = [&](Entity half) { return half == any || world.alive(half); };
     return id.is_pair() ? living(id.relation()) && living(id.target()) : living(id.entity());
 }
@@ -37,7 +37,7 @@ struct RawValue {
 void require_own(const CommandBuffer& buffer, const char* operation) {
     const char* reason =
         buffer.scheduled  ? " on a system's buffer. Its schedule applies it at the end of the "
-                            "phase; to be sooner, put an exclusive system after this one."
+                            "phase; to be sooner, give a later system flush_first()."
         : buffer.applying ? " inside its own apply(), which will also reach what is recorded now."
                           : nullptr;
     if (reason != nullptr) {
@@ -46,23 +46,90 @@ void require_own(const CommandBuffer& buffer, const char* operation) {
     }
 }
 
+Entity apply_destroy(World& world, Entity entity, Entity /*target*/, void* /*none*/) {
+    world.destroy(entity);
+    return {};
+}
+
+Entity apply_clear(World& world, Entity entity, Entity /*target*/, void* /*none*/) {
+    world.clear(entity);
+    return {};
+}
+
+Entity apply_add_id(World& world, Entity entity, Entity /*target*/, void* id) {
+    world.add(entity, *static_cast<const Id*>(id));
+    return {};
+}
+
+Entity apply_remove_id(World& world, Entity entity, Entity /*target*/, void* id) {
+    world.remove(entity, *static_cast<const Id*>(id));
+    return {};
+}
+
+Entity apply_set_raw(World& world, Entity entity, Entity /*target*/, void* payload) {
+    const auto& raw = *static_cast<const RawValue*>(payload);
+    world.set_raw(entity, raw.id, raw.value);
+    return {};
+}
+
+// Whether the relation's sources die with their targets, and this target is dead or dying.
+bool is_fatal_link(const Storage& storage, const Key& relation, Entity target) {
+    if (target == any || (storage.alive(target) && !is_being_destroyed(state_of(storage), target)))
+        return false;
+    const Column* column = resolve(storage, relation).column;
+    return column != nullptr && storage.alive(column->id) &&
+           column->traits.on_target_destroyed == Cleanup::destroy;
+}
+
+// Whether a command that names a target or an id can apply to its living subject. A new entity
+// that it would have tied to a dead target meets the end that the link would have brought it to.
+bool admit(World& world, Command& command, Entity subject, Entity& target) {
+    const auto& kind = static_cast<const CommandKind&>(*command.kind);
+    Key relation;
+    Party named;
+    bool living = false;
+    if (kind.parties == Parties::pair) {
+        relation = *kind.relation;
+        named = static_cast<const PairCommand&>(command).target;
+        target = resolved(named);
+        living = target == any || world.alive(target);
+    } else {
+        const Id id = *static_cast<const Id*>(command.payload());
+        living = is_living(Internals::storage(world), id);
+        if (!id.is_pair()) return living;
+        relation = key_of(id.relation());
+        named.entity = id.target();
+    }
+    // A null handle names no one, as the parent() of a root does.
+    if (!kind.adds || command.subject.spawn == nullptr ||
+        (!named.entity && named.spawn == nullptr) ||
+        !is_fatal_link(Internals::storage(world), relation, resolved(named)))
+        return living;
+    world.destroy(subject);
+    return false;
+}
+
 }  // namespace
 
 void CommandBuffer::apply() {
     applying = true;
     const Finally done{[&] { applying = false; }};
+    const Storage& storage = arena.storage;
     while (auto* command = static_cast<Command*>(arena.take())) {
+        const auto& kind = static_cast<const CommandKind&>(*command->kind);
+        void* const payload = command->payload();
         const Finally drop{[&] {
-            if (command->destroy != nullptr) command->destroy(command->payload);
+            if (WEFT_UNLIKELY(kind.destroy != nullptr)) kind.destroy(payload);
         }};
         const Entity subject = resolved(command->subject);
-        const Entity target = resolved(command->target);
-        if ((command->needs_subject && !world.alive(subject)) ||
-            (command->needs_target && !world.alive(target)) ||
-            (command->needs_id && !is_living(world, *static_cast<const Id*>(command->payload)))) {
-            ++skipped;
+        command->subject.entity = {};
+        Entity target;
+        if (kind.parties == Parties::none ||
+            (WEFT_LIKELY(storage.alive(subject)) &&
+             (kind.parties == Parties::subject || admit(world, *command, subject, target)))) {
+            command->subject.entity = kind.apply(world, subject, target, payload);
         } else {
-            command->made = command->apply(world, subject, target, command->payload);
+            ++skipped;
         }
     }
     discard();
@@ -79,9 +146,11 @@ std::uint64_t CommandBuffer::open_filling() {
 }
 
 void require_unmoved(const World& world, const Storage& storage) {
+    // Where the World was, there may be nothing now. A view, however, outlives its schedule.
+    if (storage.holder == reinterpret_cast<std::uintptr_t>(&world)) return;
     // A World is one pointer, which changes when it is moved from.
     static_assert(std::is_standard_layout_v<World> && sizeof(World) == sizeof(void*));
-    if (*reinterpret_cast<Storage* const*>(&world) == &storage) return;
+    if (storage.has_views && *reinterpret_cast<Storage* const*>(&world) == &storage) return;
     storage.fail(ErrorCode::invalid_argument,
                  "The World was moved after this Schedule or Commands was made for it. Make them "
                  "once the world is in its final place.");
@@ -103,43 +172,26 @@ Commands::Commands(World& world)
                   storage.heap.destroy(static_cast<detail::CommandBuffer*>(buffer));
               }) {}
 
-void Commands::destroy(Subject entity) {
-    on(entity, [](World& world, Entity e) { world.destroy(e); });
-}
+void Commands::destroy(Subject entity) { record<detail::apply_destroy, NoPayload>(party(entity)); }
 
-void Commands::clear(Subject entity) {
-    on(entity, [](World& world, Entity e) { world.clear(e); });
-}
+void Commands::clear(Subject entity) { record<detail::apply_clear, NoPayload>(party(entity)); }
 
 void Commands::add(Subject entity, Id id) {
-    const Apply apply = [](World& world, Entity e, Entity /*target*/, void* payload) {
-        world.add(e, *static_cast<const Id*>(payload));
-        return Entity{};
-    };
-    record(head(apply, entity), id).needs_id = true;
+    record<detail::apply_add_id, Id, Parties::id, true>(party(entity), id);
 }
 
 void Commands::remove(Subject entity, Id id) {
-    const Apply apply = [](World& world, Entity e, Entity /*target*/, void* payload) {
-        world.remove(e, *static_cast<const Id*>(payload));
-        return Entity{};
-    };
-    record(head(apply, entity), id).needs_id = true;
+    record<detail::apply_remove_id, Id, Parties::id>(party(entity), id);
 }
 
 void Commands::set_raw(Subject entity, Id id, const void* value) {
-    const Apply apply = [](World& world, Entity e, Entity /*target*/, void* payload) {
-        const auto& raw = *static_cast<const detail::RawValue*>(payload);
-        world.set_raw(e, raw.id, raw.value);
-        return Entity{};
-    };
-    const detail::Command command = head(apply, entity);
+    const detail::Party subject = party(entity);
     detail::Arena& arena = buffer().arena;
     const detail::Storage& storage = arena.storage;
     const detail::Key key = resolve(storage, detail::key_of(id));
     const detail::TypeInfo* type = nullptr;
     void* copy = nullptr;
-    if (detail::is_living(buffer().world, id)) {
+    if (detail::is_living(storage, id)) {
         const detail::Source source =
             detail::raw_source({storage, "set_raw", &key, entity.entity_}, value);
         if (const detail::Column* column = value_column(storage, key)) {
@@ -149,7 +201,8 @@ void Commands::set_raw(Subject entity, Id id, const void* value) {
             construct_from(*type, copy, source);
         }
     }
-    record(command, detail::RawValue{id, type, copy}).needs_id = true;
+    record<detail::apply_set_raw, detail::RawValue, Parties::id, true>(
+        subject, detail::RawValue{id, type, copy});
 }
 
 void Commands::apply() {

@@ -12,14 +12,9 @@ std::string spell_use(const Storage& storage, const Use& use) {
     return kind + spell(storage, key_of(use.id));
 }
 
-bool same_thing(const Use& a, const Use& b) { return a.kind == b.kind && a.id == b.id; }
-
-bool writes_state(const Use& use) { return use.writes && use.kind != Use::Kind::event; }
-
-void note_reason(std::string* reasons, const Storage& storage, const Use& use, const char* how) {
-    if (reasons == nullptr) return;
+void note_reason(std::string& reasons, const Storage& storage, const Use& use, const char* how) {
     const std::string line = spell_use(storage, use) + ": " + how + "\n";
-    if (("\n" + *reasons).find("\n" + line) == std::string::npos) *reasons += line;
+    if (("\n" + reasons).find("\n" + line) == std::string::npos) reasons += line;
 }
 
 }  // namespace
@@ -49,40 +44,34 @@ void Footprint::add(const Storage& storage, std::span<const Parameter> parameter
     }
 }
 
-Precedence precedence(const Storage& storage, const Footprint& earlier, const Footprint& later,
-                      std::string* reasons) {
-    Precedence needed = Precedence::free;
+void list_conflicts(const Storage& storage, const Footprint& earlier, const Footprint& later,
+                    std::string& reasons) {
     const auto forbid = [&](const Use& use, const char* how) {
-        needed = Precedence::after;
         note_reason(reasons, storage, use, how);
     };
     for (const Use& first : earlier.uses) {
-        if (later.reads_all && writes_state(first)) forbid(first, "write, then const World&");
+        if (later.reads_all && first.writes_state()) forbid(first, "write, then const World&");
         for (const Use& second : later.uses) {
-            if (!same_thing(first, second) || (!first.writes && !second.writes)) continue;
+            if (first.thing() != second.thing() || (!first.writes && !second.writes)) continue;
             if (first.kind != Use::Kind::event) {
                 forbid(first, !first.writes   ? "read, then write"
                               : second.writes ? "write, then write"
                                               : "write, then read");
-            } else if (second.writes) {
-                // Events reach their queue after the wave, in the order of their senders.
-                needed = std::max(needed, Precedence::not_ahead);
-            } else {
+            } else if (!second.writes) {
                 forbid(first, "send, then receive");
             }
         }
     }
     for (const Use& second : later.uses) {
-        if (earlier.reads_all && writes_state(second)) forbid(second, "const World&, then write");
+        if (earlier.reads_all && second.writes_state()) forbid(second, "const World&, then write");
     }
-    return needed;
 }
 
 std::string why_it_races(const Storage& storage, const Footprint& footprint) {
     for (const Use& write : footprint.uses) {
-        if (!writes_state(write)) continue;
+        if (!write.writes_state()) continue;
         const auto reaches_others = [&](const Use& use) {
-            return !use.own && same_thing(use, write);
+            return !use.own && use.thing() == write.thing();
         };
         if (!write.own) {
             return "every call could write the same " + spell_use(storage, write) +

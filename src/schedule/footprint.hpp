@@ -6,6 +6,7 @@
 // reads its component, whose writers mark it. All the pairs of a relation count as one component.
 
 #include <string>
+#include <utility>
 
 #include <weft/detail/schedule/body.hpp>
 
@@ -13,19 +14,16 @@ namespace weft::detail {
 
 struct Use {
     enum class Kind : std::uint8_t { component, resource, event };
+    using Thing = std::pair<Kind, std::uint64_t>;
+
+    [[nodiscard]] Thing thing() const { return {kind, id.bits()}; }
+    [[nodiscard]] bool writes_state() const { return writes && kind != Kind::event; }
+
     Kind kind;
     bool writes;
     /// It reaches only the entity being visited.
     bool own;
     Entity id;
-};
-
-/// How a later system must follow an earlier one, from the weakest to the strongest.
-enum class Precedence : std::uint8_t {
-    free,
-    /// They may overlap, but the later must not be a whole wave ahead.
-    not_ahead,
-    after,
 };
 
 struct Footprint {
@@ -42,9 +40,9 @@ struct Footprint {
     bool reads_all = false;
 };
 
-/// If `reasons` is not null, a line is appended to it for each use that forbids an overlap.
-Precedence precedence(const Storage& storage, const Footprint& earlier, const Footprint& later,
-                      std::string* reasons = nullptr);
+/// Appends a line for each use that forbids a later system to overlap an earlier one.
+void list_conflicts(const Storage& storage, const Footprint& earlier, const Footprint& later,
+                    std::string& reasons);
 
 /// Why calls for different entities could race, with the remedy; empty if they cannot.
 std::string why_it_races(const Storage& storage, const Footprint& footprint);

@@ -18,6 +18,13 @@ using Systems = std::span<SystemRecord* const>;
     std::string message = culprit + name.quoted() + " failed";
     try {
         throw;
+    } catch (const Error& error) {
+        message += std::string{": "} + error.what();
+        if (error.code() == ErrorCode::locked && state_of(storage).dispatch.outbox != nullptr) {
+            message +=
+                " A system with an Inbox or an Outbox counts as a loop, since they point into the "
+                "world. Restore, load or compact from it with Commands::run().";
+        }
     } catch (const std::exception& error) {
         message += std::string{": "} + error.what();
     } catch (...) {
@@ -52,27 +59,35 @@ public:
     PhaseRun(Scheduler& scheduler, const Time& time)
         : scheduler_(scheduler), state_(scheduler.state), time_(time) {}
 
-    void run(PhaseRecord& phase) {
+    Turn run(PhaseRecord& phase) {
         const Beats start = mark_ = read_beats();
-        if (!all_hold(phase.conditions, "A run condition of the phase ", phase.name)) return;
+        if (const Callback* veto =
+                first_false(phase.conditions, "A run condition of the phase ", phase.name))
+            return veto->needs(Need::time) ? Turn::skipped : Turn::paused;
         const Systems order{phase.order.data(), phase.order.size()};
         std::size_t applied = 0;
         for (std::size_t first = 0; first < order.size();) {
-            std::size_t end = phase.has_exclusive ? first : order.size();
-            while (end < order.size() && !order[end]->exclusive) ++end;
-            // An exclusive system has the same place in both lists.
+            SystemRecord& head = *order[first];
+            if (head.flushes() && head.enabled) {
+                apply_commands(order.subspan(applied, first - applied));
+                applied = first;
+            }
+            if (head.exclusive) {
+                run_exclusive(head);
+                ++first;
+                continue;
+            }
+            std::size_t end = phase.has_flushes ? first + 1 : order.size();
+            while (end < order.size() && !order[end]->flushes()) ++end;
+            // A system that flushes has the same place in both lists.
             run_shared(order.subspan(first, end - first),
                        {phase.by_wave.data() + first, end - first});
-            if (end < order.size() && order[end]->enabled) {
-                apply_commands(order.subspan(applied, end - applied));
-                applied = end;
-                run_exclusive(*order[end]);
-            }
-            first = end + 1;
+            first = end;
         }
         if (phase.has_lanes) apply_commands(order.subspan(applied));
         phase.time += mark_ - start;
         note("phase", phase.name, start);
+        return Turn::ran;
     }
 
 private:
@@ -83,25 +98,27 @@ private:
                              entities);
     }
 
-    bool all_hold(const Owned<Callback>& conditions, const char* culprit, const Text& name) {
-        if (WEFT_LIKELY(conditions.empty())) return true;
-        const bool hold = blaming(state_, culprit, name, [&] {
-            return std::ranges::all_of(conditions, [&](Callback* condition) {
+    const Callback* first_false(const Owned<Callback>& conditions, const char* culprit,
+                                const Text& name) {
+        if (WEFT_LIKELY(conditions.empty())) return nullptr;
+        const auto* found = blaming(state_, culprit, name, [&] {
+            return std::ranges::find_if(conditions, [&](Callback* condition) {
                 condition->bind();
                 return condition->call({&scheduler_.world, time_, condition->bindings(), nullptr,
-                                        nullptr, nullptr}) != 0;
+                                        nullptr, nullptr}) == 0;
             });
         });
         mark_ = read_beats();
-        return hold;
+        return found != conditions.end() ? *found : nullptr;
     }
 
     bool is_due(const SystemRecord& system) {
-        return system.enabled &&
-               all_hold(system.conditions, "A run condition of the system ", system.name);
+        return system.enabled && first_false(system.conditions, "A run condition of the system ",
+                                             system.name) == nullptr;
     }
 
     WEFT_INLINE void prepare(SystemRecord& system, std::size_t lanes) {
+        system.tally.ran = true;
         while (system.has_lanes && system.lanes.size() < lanes) system.lanes.add(scheduler_.world);
         blaming(state_, "The system ", system.name, [&] { system.callback.bind(); });
     }
@@ -158,7 +175,6 @@ private:
     }
 
     void run_shared(Systems order, Systems by_wave) {
-        if (order.empty()) return;
         const StructureLock lock{state_};
         state_.dispatch.shared = true;
         const Finally done{[&] { state_.dispatch.shared = false; }};
@@ -245,8 +261,8 @@ private:
 
 }  // namespace
 
-void run_phase(Scheduler& scheduler, PhaseRecord& phase, const Time& time) {
-    if (!phase.order.empty()) PhaseRun{scheduler, time}.run(phase);
+Turn run_phase(Scheduler& scheduler, PhaseRecord& phase, const Time& time) {
+    return phase.order.empty() ? Turn::empty : PhaseRun{scheduler, time}.run(phase);
 }
 
 }  // namespace weft::detail

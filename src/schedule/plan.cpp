@@ -1,7 +1,9 @@
-// Puts each phase's systems in the order of a single thread, and then in waves: a system goes in
-// the first wave that keeps it behind every earlier system that it conflicts with.
+// Puts each phase's systems in the order of a single thread, and then in waves. New systems go on
+// the end of their phase's plan, unless one must precede a system that is already there. Any other
+// change to a phase has its plan forgotten, and no other's.
 
 #include <algorithm>
+#include <utility>
 
 #include "schedule/scheduler.hpp"
 
@@ -35,141 +37,208 @@ std::string why_not_parallel(const Storage& storage, const SystemRecord& system)
     return problem.empty() ? why_it_races(storage, system.footprint) : problem;
 }
 
-std::string link_constraints(const Scheduler& scheduler, SystemRecord& system) {
-    for (const Constraint* constraint : system.constraints) {
-        SystemRecord* other = scheduler.find(constraint->other.view());
-        if (other == nullptr && constraint->optional) continue;
-        const auto wish = [&] {
-            return "The system " + system.name.quoted() + " is to run " +
-                   (constraint->before ? "before " : "after ") + constraint->other.quoted();
+std::string spell_wish(const Constraint& constraint) {
+    return "The system " + constraint.owner.name.quoted() + " is to run " +
+           (constraint.before ? "before " : "after ") + constraint.other.quoted();
+}
+
+/// Plans the systems that one phase's plan lacks.
+class Planner {
+public:
+    Planner(Scheduler& scheduler, PhaseRecord& phase)
+        : scheduler_(scheduler), phase_(phase), heap_(scheduler.state.heap) {}
+
+    std::string run() {
+        Finally undo{[&] { phase_.forget_plan(); }};
+        std::string problem = gather();
+        if (problem.empty() && precedes_plan_) {
+            phase_.forget_plan();
+            problem = gather();
+        }
+        if (problem.empty()) problem = put_in_order();
+        if (!problem.empty()) return problem;
+        put_in_waves();
+        phase_.planned_through = fresh_.back()->serial;
+        undo.dismiss();
+        return {};
+    }
+
+private:
+    /// Both ends are places in `fresh_`.
+    struct Arrow {
+        std::size_t from;
+        std::size_t to;
+    };
+
+    std::string gather() {
+        fresh_.clear();
+        for (auto at = phase_.systems.upper_bound(phase_.planned_through);
+             at != phase_.systems.end(); ++at) {
+            SystemRecord& system = *at->second;
+            fresh_.push_back(&system);
+            std::string problem = check(system);
+            if (problem.empty()) problem = find_predecessors(system);
+            if (!problem.empty()) return problem;
+        }
+        scheduler_.planning_work += fresh_.size();
+        return {};
+    }
+
+    std::string check(SystemRecord& system) const {
+        if (system.checked) return {};
+        measure_footprints(system);
+        const std::string problem =
+            system.parallel ? why_not_parallel(scheduler_.state, system) : "";
+        if (!problem.empty())
+            return "The system " + system.name.quoted() + " cannot be parallel(): " + problem;
+        system.checked = true;
+        return {};
+    }
+
+    std::string find_predecessors(SystemRecord& system) {
+        system.predecessors.clear();
+        for (const Constraint* constraint : system.constraints) {
+            SystemRecord* other = scheduler_.find(constraint->other.view());
+            if (other == nullptr && constraint->optional) continue;
+            if (other == nullptr) {
+                return spell_wish(*constraint) +
+                       ", but no system has that name. Add it, or correct the name.";
+            }
+            if (!follow(system, *other, constraint->before))
+                return wrong_phase(*constraint, *other);
+        }
+        for (auto [at, end] = scheduler_.mentions.equal_range(system.name.view()); at != end;
+             ++at) {
+            const Constraint& constraint = *at->second;
+            if (!follow(system, constraint.owner, !constraint.before))
+                return wrong_phase(constraint, system);
+        }
+        return {};
+    }
+
+    // False if their phases are the other way round.
+    bool follow(SystemRecord& system, SystemRecord& other, bool before) {
+        ++scheduler_.planning_work;
+        if (&other.phase != &phase_) return before == (phase_.position < other.phase.position);
+        if (before) {
+            precedes_plan_ |= other.planned();
+        } else {
+            system.predecessors.push_back(&other);
+        }
+        return true;
+    }
+
+    static std::string wrong_phase(const Constraint& constraint, const SystemRecord& other) {
+        return spell_wish(constraint) + ", but its phase is " +
+               constraint.owner.phase.name.quoted() + " and the other's is " +
+               other.phase.name.quoted() + ". Move one of them to another phase.";
+    }
+
+    [[nodiscard]] std::size_t place_of(const SystemRecord& system) const {
+        return static_cast<std::size_t>(
+            std::ranges::lower_bound(fresh_, system.serial, {}, &SystemRecord::serial) -
+            fresh_.begin());
+    }
+
+    // Always takes the first added of the systems that wait for no other.
+    std::string put_in_order() {
+        Vector<Arrow> arrows{heap_};
+        Vector<std::size_t> ready{heap_};
+        waits_.resize(fresh_.size());
+        for (std::size_t i = 0; i < fresh_.size(); ++i) {
+            for (const SystemRecord* earlier : fresh_[i]->predecessors) {
+                if (earlier->planned()) continue;
+                arrows.push_back({place_of(*earlier), i});
+                ++waits_[i];
+            }
+            // Rising, and so a heap already.
+            if (waits_[i] == 0) ready.push_back(i);
+        }
+        std::ranges::sort(arrows, {}, &Arrow::from);
+        while (!ready.empty()) {
+            std::ranges::pop_heap(ready, std::greater{});
+            const std::size_t next = ready.pop_back();
+            phase_.order.push_back(fresh_[next]);
+            for (const Arrow* arrow = std::ranges::lower_bound(arrows, next, {}, &Arrow::from);
+                 arrow != arrows.end() && arrow->from == next; ++arrow) {
+                if (--waits_[arrow->to] != 0) continue;
+                ready.push_back(arrow->to);
+                std::ranges::push_heap(ready, std::greater{});
+            }
+        }
+        scheduler_.planning_work += fresh_.size() + arrows.size();
+        return phase_.order.size() == phase_.systems.size() ? "" : describe_cycle();
+    }
+
+    // Every system that is left has a predecessor that is left, so following those ends in a cycle.
+    [[nodiscard]] std::string describe_cycle() const {
+        const auto is_left = [&](const SystemRecord* system) {
+            return !system->planned() && waits_[place_of(*system)] != 0;
         };
-        if (other == nullptr)
-            return wish() + ", but no system has that name. Add it, or correct the name.";
-        SystemRecord& earlier = constraint->before ? system : *other;
-        SystemRecord& later = constraint->before ? *other : system;
-        if (&earlier.phase == &later.phase) {
-            later.predecessors.push_back(&earlier);
-        } else if (scheduler.index_of({earlier.phase.name.view()}) >
-                   scheduler.index_of({later.phase.name.view()})) {
-            return wish() + ", but its phase is " + system.phase.name.quoted() +
-                   " and the other's is " + other->phase.name.quoted() +
-                   ". Move one of them to another phase.";
+        Vector<const SystemRecord*> waits_for{heap_};
+        for (const SystemRecord* system : fresh_) {
+            waits_for.push_back(
+                is_left(system) ? *std::ranges::find_if(system->predecessors, is_left) : nullptr);
+        }
+        const SystemRecord* start = *std::ranges::find_if(fresh_, is_left);
+        for (std::size_t i = phase_.order.size(); i < phase_.systems.size(); ++i)
+            start = waits_for[place_of(*start)];
+        std::string text = "The systems' order has a cycle: " + start->name.quoted();
+        const SystemRecord* next = start;
+        do {
+            text += next == start ? " is to run after " : ", which is to run after ";
+            next = waits_for[place_of(*next)];
+            text += next->name.quoted();
+        } while (next != start);
+        return text + ". Drop one before() or after().";
+    }
+
+    void put_in_waves() {
+        Vector<SystemRecord*>& by_wave = phase_.by_wave;
+        std::size_t old = by_wave.size();
+
+        Vector<std::size_t> added{heap_};
+        for (std::size_t i = old; i < phase_.order.size(); ++i) {
+            SystemRecord& system = *phase_.order[i];
+            scheduler_.planning_work += phase_.waves.place(system);
+            phase_.has_flushes |= system.flushes();
+            phase_.has_lanes |= system.has_lanes;
+            added.push_back(i);
+        }
+        std::ranges::sort(added, {},
+                          [&](std::size_t i) { return std::pair{phase_.order[i]->wave, i}; });
+        // Merges from the back, so that each of the old ones moves at most once.
+        by_wave.resize(phase_.order.size());
+        while (!added.empty()) {
+            SystemRecord* system = phase_.order[added.pop_back()];
+            SystemRecord** const end = by_wave.begin() + old;
+            SystemRecord** const place = std::ranges::upper_bound(
+                by_wave.begin(), end, system->wave, {}, &SystemRecord::wave);
+            std::copy_backward(place, end, end + added.size() + 1);
+            place[added.size()] = system;
+            old = static_cast<std::size_t>(place - by_wave.begin());
         }
     }
-    return {};
-}
 
-const SystemRecord* unplaced_predecessor(const SystemRecord& system) {
-    for (const SystemRecord* earlier : system.predecessors) {
-        if (!earlier->planned) return earlier;
-    }
-    return nullptr;
-}
-
-// Every system that is left has a predecessor that is left, so following those ends in a cycle.
-std::string describe_cycle(const SystemRecord* system, std::size_t system_count) {
-    for (std::size_t i = 0; i < system_count; ++i) system = unplaced_predecessor(*system);
-    std::string text = "The systems' order has a cycle: " + system->name.quoted();
-    const SystemRecord* next = system;
-    do {
-        text += next == system ? " is to run after " : ", which is to run after ";
-        next = unplaced_predecessor(*next);
-        text += next->name.quoted();
-    } while (next != system);
-    return text + ". Drop one before() or after().";
-}
-
-std::string put_in_order(const Scheduler& scheduler, PhaseRecord& phase) {
-    Vector<SystemRecord*> left{scheduler.state.heap};
-    for (SystemRecord* system : scheduler.systems) {
-        if (&system->phase == &phase) left.push_back(system);
-    }
-    while (!left.empty()) {
-        auto* ready = std::ranges::find_if(left, [](const SystemRecord* system) {
-            return unplaced_predecessor(*system) == nullptr;
-        });
-        if (ready == left.end()) return describe_cycle(left[0], left.size());
-        phase.order.push_back(*ready);
-        (*ready)->planned = true;
-        left.erase(static_cast<std::size_t>(ready - left.begin()));
-    }
-    return {};
-}
-
-void put_in_waves(const Storage& storage, PhaseRecord& phase) {
-    phase.has_exclusive = std::ranges::any_of(phase.order, &SystemRecord::exclusive);
-    phase.has_lanes = std::ranges::any_of(phase.order, &SystemRecord::has_lanes);
-    for (std::size_t i = 0; i < phase.order.size(); ++i) {
-        SystemRecord& system = *phase.order[i];
-        system.wave = 0;
-        for (std::size_t j = i; j-- > 0;) {
-            const SystemRecord& earlier = *phase.order[j];
-            if (earlier.wave < system.wave) continue;
-            const Precedence needed = precedence(storage, earlier, system);
-            if (needed != Precedence::free)
-                system.wave = earlier.wave + (needed == Precedence::after ? 1 : 0);
-        }
-        const auto* place =
-            std::ranges::upper_bound(phase.by_wave, system.wave, {}, &SystemRecord::wave);
-        phase.by_wave.insert(static_cast<std::size_t>(place - phase.by_wave.begin()), &system);
-    }
-}
-
-void forget_plan(Scheduler& scheduler) noexcept {
-    for (PhaseRecord* phase : scheduler.phases) {
-        phase->order.clear();
-        phase->by_wave.clear();
-    }
-    for (SystemRecord* system : scheduler.systems) {
-        system->predecessors.clear();
-        system->planned = false;
-    }
-}
+    Scheduler& scheduler_;
+    PhaseRecord& phase_;
+    Heap& heap_;
+    /// The systems to plan, as added; and for each, how many of those it still waits for.
+    Vector<SystemRecord*> fresh_{heap_};
+    Vector<std::size_t> waits_{heap_};
+    bool precedes_plan_ = false;
+};
 
 }  // namespace
 
-Precedence precedence(const Storage& storage, const SystemRecord& earlier,
-                      const SystemRecord& later, std::string* reasons) {
-    Precedence needed = precedence(storage, earlier.footprint, later.footprint, reasons);
-    const auto forbid = [&](const char* reason) {
-        needed = Precedence::after;
-        if (reasons != nullptr) *reasons += reason;
-    };
-    const auto has_opaque_condition = [](const SystemRecord& system) {
-        return std::ranges::any_of(system.conditions, &Callback::takes_nothing);
-    };
-    if (earlier.exclusive || later.exclusive) forbid("exclusive\n");
-    if (std::ranges::find(later.predecessors, &earlier) != later.predecessors.end())
-        forbid("before() or after()\n");
-    if (has_opaque_condition(later)) forbid("a run condition that might read anything\n");
-    needed = std::max(needed,
-                      precedence(storage, earlier.footprint, later.condition_footprint, reasons));
-    // A wave's conditions are all tested before any of its systems starts.
-    if (has_opaque_condition(earlier) ||
-        precedence(storage, earlier.condition_footprint, later.footprint) != Precedence::free) {
-        needed = std::max(needed, Precedence::not_ahead);
-    }
-    return needed;
-}
-
 std::string try_plan(Scheduler& scheduler) {
-    if (scheduler.planned || scheduler.stepping) return {};
-    forget_plan(scheduler);
-    Finally undo{[&] { forget_plan(scheduler); }};
-    for (SystemRecord* system : scheduler.systems) {
-        measure_footprints(*system);
-        std::string problem = system->parallel ? why_not_parallel(scheduler.state, *system) : "";
-        if (!problem.empty())
-            return "The system " + system->name.quoted() + " cannot be parallel(): " + problem;
-        problem = link_constraints(scheduler, *system);
-        if (!problem.empty()) return problem;
-    }
+    if (scheduler.stepping) return {};
+    scheduler.sweep();
     for (PhaseRecord* phase : scheduler.phases) {
-        if (std::string problem = put_in_order(scheduler, *phase); !problem.empty()) return problem;
-        put_in_waves(scheduler.state, *phase);
+        if (phase->order.size() == phase->systems.size()) continue;
+        if (std::string problem = Planner{scheduler, *phase}.run(); !problem.empty())
+            return problem;
     }
-    undo.dismiss();
-    scheduler.planned = true;
     return {};
 }
 

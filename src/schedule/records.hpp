@@ -2,6 +2,7 @@
 
 // What a schedule keeps about its phases and systems.
 
+#include <algorithm>
 #include <optional>
 
 #include <weft/detail/schedule/split.hpp>
@@ -9,6 +10,7 @@
 
 #include "schedule/callback.hpp"
 #include "schedule/stopwatch.hpp"
+#include "schedule/waves.hpp"
 
 namespace weft::detail {
 
@@ -24,14 +26,31 @@ struct alignas(64) Lane : Pinned {
     Arena outbox;
 };
 
+struct Constraint;
+struct SystemRecord;
+
+/// Constraints by the name that they give, whether or not a system has it.
+using Mentions = HeapMultimap<std::string_view, Constraint*>;
+
 /// A before() or an after().
-struct Constraint {
-    Constraint(Heap& heap, std::string_view name, bool is_before)
-        : other(heap, name), before(is_before) {}
+struct Constraint : Pinned {
+    Constraint(Mentions& all, SystemRecord& of, std::string_view name, bool is_before)
+        : owner(of),
+          other(*all.get_allocator().heap, name),
+          before(is_before),
+          mentions_(all),
+          entry_(all.emplace(other.view(), this)) {}
+    ~Constraint() { mentions_.erase(entry_); }
+
+    SystemRecord& owner;
     Text other;
     bool before;
     /// Set once a system of that name has been removed.
     bool optional = false;
+
+private:
+    Mentions& mentions_;
+    Mentions::iterator entry_;
 };
 
 /// Some neighbouring phases with a fixed step.
@@ -42,20 +61,49 @@ struct FixedRange {
     TimelineLink link;
 };
 
-struct SystemRecord;
+/// The ticks of a fixed step through which a phase's conditions have held it back.
+struct Pauses {
+    Pauses(State& state, std::string_view phase)
+        : name(state.heap, std::string{phase} + " (paused)"),
+          link(state, TimelineLink::Kind::clock, name.view()) {}
+    Text name;
+    TimelineLink link;
+};
 
 struct PhaseRecord : Pinned {
     PhaseRecord(Heap& heap, std::string_view phase_name)
-        : name(heap, phase_name), conditions(heap), order(heap), by_wave(heap) {}
+        : name(heap, phase_name),
+          conditions(heap),
+          systems(heap),
+          order(heap),
+          by_wave(heap),
+          waves(heap) {}
+
+    void forget_plan() noexcept {
+        order.clear();
+        by_wave.clear();
+        waves.clear();
+        planned_through = 0;
+        has_flushes = has_lanes = false;
+    }
 
     Text name;
+    /// Its place among the phases.
+    std::size_t position = 0;
     Owned<Callback> conditions;
     FixedRange* fixed = nullptr;
+    /// There if it has both conditions and a fixed step.
+    std::optional<Pauses> pauses;
+    /// By serial, and so in the order added.
+    HeapMap<std::uint64_t, SystemRecord*> systems;
+    /// The plan holds the systems up to this serial.
+    std::uint64_t planned_through = 0;
     /// From the plan: its systems in the order of a single thread; and the same sorted by wave.
     Vector<SystemRecord*> order;
     Vector<SystemRecord*> by_wave;
-    /// Whether any of them is exclusive, or records commands or events.
-    bool has_exclusive = false;
+    Waves waves;
+    /// Whether any of them has commands applied before it, or records commands or events.
+    bool has_flushes = false;
     bool has_lanes = false;
     /// In the step under way, and in the last whole one.
     Beats time = 0;
@@ -66,6 +114,7 @@ struct Tally {
     Beats time = 0;
     std::size_t entities = 0;
     std::size_t skipped = 0;
+    bool ran = false;
 };
 
 struct SystemRecord : Pinned {
@@ -85,16 +134,28 @@ struct SystemRecord : Pinned {
           condition_footprint(heap),
           predecessors(heap) {}
 
+    /// Whether it is in its phase's `order`.
+    [[nodiscard]] bool planned() const { return serial <= phase.planned_through; }
+    /// Whether the commands of the systems before it are applied first.
+    [[nodiscard]] bool flushes() const { return exclusive || flush_first; }
+    [[nodiscard]] bool has_opaque_condition() const {
+        return std::ranges::any_of(conditions, &Callback::takes_nothing);
+    }
+    [[nodiscard]] bool waits_for_all() const { return flushes() || has_opaque_condition(); }
+
     Text name;
     Callback callback;
     const bool exclusive;
     const bool has_lanes;
     bool enabled = true;
     bool parallel = false;
-    /// It waits for the end of the step to be destroyed.
+    bool flush_first = false;
+    /// It waits for the end of the step to be destroyed, before `next_removed`.
     bool removed = false;
-    /// It is in its phase's `order`.
-    bool planned = false;
+    /// Its footprints are up to date, and allow what it asks for.
+    bool checked = false;
+    /// Some parameter may not be meant as a component, as no entity is known to have held it.
+    bool unproven = false;
     /// In the step under way, and in the last whole one.
     Tally tally;
     Tally last_tally;
@@ -105,6 +166,7 @@ struct SystemRecord : Pinned {
     const std::uint64_t serial;
     PhaseRecord& phase;
     Owned<Constraint> constraints;
+    SystemRecord* next_removed = nullptr;
 
     // From the plan.
     Footprint footprint;

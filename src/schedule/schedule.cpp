@@ -67,9 +67,10 @@ Phase Schedule::add_phase_before(Phase existing, std::string_view name) {
 }
 
 void Schedule::add_condition(Phase phase, const detail::Body& condition) {
-    const detail::Scheduler& own = scheduler();
+    detail::Scheduler& own = scheduler();
     own.require_at_rest("run_if()");
-    own.phases[own.index_of(phase)].conditions.add(world(), condition, std::string_view{});
+    require_unmoved(own.world, own.state);
+    own.add_condition(own.phases[own.index_of(phase)], condition);
 }
 
 void Schedule::fixed_step(Phase first, Phase last, FixedStep rate) {
@@ -106,14 +107,14 @@ PhaseInfo Schedule::info(Phase phase) const {
 std::vector<SystemInfo> Schedule::systems() const {
     detail::Scheduler& own = scheduler();
     own.require_unshared("systems()");
-    try_plan(own);
+    const bool ordered = try_plan(own).empty();
     std::vector<SystemInfo> list;
     for (const detail::PhaseRecord* phase : own.phases) {
         for (const detail::SystemRecord* system : phase->order) {
-            if (!system->removed) list.push_back(info_of(own, *system));
+            if (ordered && !system->removed) list.push_back(info_of(own, *system));
         }
-        for (const detail::SystemRecord* system : own.systems) {
-            if (&system->phase == phase && !system->planned && !system->removed)
+        for (const auto& [serial, system] : phase->systems) {
+            if (!(ordered && system->planned()) && !system->removed)
                 list.push_back(info_of(own, *system));
         }
     }

@@ -13,41 +13,54 @@ constexpr Phase default_phases[] = {phase::input,        phase::pre_physics, pha
 
 std::string in_quotes(std::string_view name) { return '"' + std::string{name} + '"'; }
 
+void count_pauses(State& state, PhaseRecord& phase) {
+    if (!phase.pauses) phase.pauses.emplace(state, phase.name.view());
+}
+
 }  // namespace
 
-Scheduler::Scheduler(World& of, Executor* runs_on)
-    : world(of),
-      state(state_of(Internals::storage(of))),
+Scheduler::Scheduler(World& over, Executor* runs_on)
+    : world(over),
+      state(state_of(Internals::storage(over))),
       executor(runs_on),
       phases(state.heap),
       fixed_ranges(state.heap),
-      systems(state.heap),
+      mentions(state.heap),
       clock(state, TimelineLink::Kind::clock, {}),
       work(state.heap),
-      trace(state.heap) {
-    for (const Phase phase : default_phases) phases.add(state.heap, phase.name);
+      trace(state.heap),
+      by_serial_(state.heap),
+      by_name_(state.heap),
+      phases_by_name_(state.heap) {
+    for (const Phase phase : default_phases) add_phase(phases.size(), phase.name);
+}
+
+Scheduler::~Scheduler() {
+    // A callback's destructor may remove other systems.
+    while (!by_serial_.empty()) {
+        SystemRecord& newest = *by_serial_.rbegin()->second;
+        if (!newest.removed) unlist(newest);
+        sweep();
+    }
 }
 
 SystemRecord* Scheduler::find(std::string_view name) const {
-    for (SystemRecord* system : systems) {
-        if (!system->removed && system->name.view() == name) return system;
-    }
-    return nullptr;
+    const auto found = by_name_.find(name);
+    return found != by_name_.end() ? found->second : nullptr;
 }
 
 SystemRecord& Scheduler::system(std::uint64_t serial) const {
-    const auto* found = std::ranges::lower_bound(systems, serial, {}, &SystemRecord::serial);
-    if (found == systems.end() || (*found)->serial != serial || (*found)->removed) {
+    const auto found = by_serial_.find(serial);
+    if (found == by_serial_.end() || found->second->removed) {
         state.fail(ErrorCode::schedule,
                    "A System was used after remove(). Add the system again, for a new handle.");
     }
-    return **found;
+    return *found->second;
 }
 
 std::size_t Scheduler::index_of(Phase phase) const {
-    for (std::size_t i = 0; i < phases.size(); ++i) {
-        if (phases[i].name.view() == phase.name) return i;
-    }
+    const auto found = phases_by_name_.find(phase.name);
+    if (found != phases_by_name_.end()) return found->second->position;
     state.fail(ErrorCode::schedule, "The schedule has no phase " + in_quotes(phase.name) +
                                         ". Add it first, with add_phase_after().");
 }
@@ -75,33 +88,45 @@ SystemRecord& Scheduler::add(Phase phase, std::string_view name, const Body& bod
         // A const World's query may name types that the world has yet to meet.
         for (const Term& term : own->terms()) declare(state, term.key);
     }
-    SystemRecord& system = systems.add(world, state.heap, home, name, body, ++serial_);
+    SystemRecord& system =
+        *state.heap.make<SystemRecord>(world, state.heap, home, name, body, ++serial_);
+    Finally undo{[&] {
+        by_serial_.erase(system.serial);
+        home.systems.erase(system.serial);
+        state.heap.destroy(&system);
+    }};
+    by_serial_.emplace(system.serial, &system);
+    home.systems.emplace(system.serial, &system);
+    by_name_.emplace(system.name.view(), &system);
+    undo.dismiss();
     system.query = std::move(own);
-    planned = false;
+    system.unproven = body.terms_inferred;
     return system;
+}
+
+void Scheduler::unlist(SystemRecord& system) noexcept {
+    by_name_.erase(system.name.view());
+    system.enabled = false;
+    system.removed = true;
+    system.next_removed = std::exchange(removed_, &system);
 }
 
 void Scheduler::remove(SystemRecord& system) {
     system.callback.switch_inboxes(false);
-    for (const SystemRecord* other : systems) {
-        for (Constraint* constraint : other->constraints)
-            constraint->optional |= constraint->other.view() == system.name.view();
-    }
-    system.enabled = false;
-    system.removed = has_removed_ = true;
-    planned = false;
+    for (auto [at, end] = mentions.equal_range(system.name.view()); at != end; ++at)
+        at->second->optional = true;
+    unlist(system);
     if (!stepping) sweep();
 }
 
 void Scheduler::sweep() noexcept {
     // A callback's destructor may remove other systems.
-    while (has_removed_) {
-        const auto* found = std::ranges::find_if(systems, &SystemRecord::removed);
-        has_removed_ = found != systems.end();
-        if (!has_removed_) return;
-        (*found)->phase.order.remove(*found);
-        (*found)->phase.by_wave.remove(*found);
-        systems.erase(static_cast<std::size_t>(found - systems.begin()));
+    while (SystemRecord* system = removed_) {
+        removed_ = system->next_removed;
+        if (system->planned()) system->phase.forget_plan();
+        system->phase.systems.erase(system->serial);
+        by_serial_.erase(system->serial);
+        state.heap.destroy(system);
     }
 }
 
@@ -109,13 +134,16 @@ Phase Scheduler::add_phase(std::size_t at, std::string_view name) {
     require_at_rest("Adding a phase");
     if (name.empty())
         state.fail(ErrorCode::invalid_argument, "A phase was given an empty name. Name it.");
-    for (const PhaseRecord* phase : phases) {
-        if (phase->name.view() != name) continue;
+    if (phases_by_name_.contains(name)) {
         state.fail(ErrorCode::name_conflict, "The schedule already has a phase " + in_quotes(name) +
                                                  ". Choose another name.");
     }
     const bool inside = at != 0 && at != phases.size() && phases[at - 1].fixed == phases[at].fixed;
     PhaseRecord& added = phases.insert(at, state.heap, name);
+    Finally undo{[&] { phases.erase(at); }};
+    phases_by_name_.emplace(added.name.view(), &added);
+    undo.dismiss();
+    for (std::size_t i = at; i < phases.size(); ++i) phases[i].position = i;
     if (inside) added.fixed = phases[at - 1].fixed;
     return {added.name.view()};
 }
@@ -130,14 +158,23 @@ void Scheduler::fix_step(std::size_t first, std::size_t last, FixedStep rate) {
     if (!is_finite(rate.delta) || rate.delta <= 0 || rate.max_ticks == 0)
         refuse(" could never tick. Give it a finite delta above 0, and max_ticks of 1 or more.");
     FixedRange* range = phases[first].fixed;
-    for (std::size_t i = 0; i < phases.size(); ++i) {
-        const bool named = first <= i && i <= last;
-        if (named ? phases[i].fixed != range : range != nullptr && phases[i].fixed == range)
-            refuse(" overlaps another fixed step. Name exactly its phases, or none of them.");
+    const auto shares_range = [&](std::size_t i) {
+        return i < phases.size() && phases[i].fixed == range;
+    };
+    bool overlaps = range != nullptr && (shares_range(first - 1) || shares_range(last + 1));
+    for (std::size_t i = first; i <= last; ++i) overlaps |= !shares_range(i);
+    if (overlaps) refuse(" overlaps another fixed step. Name exactly its phases, or none of them.");
+    for (std::size_t i = first; i <= last; ++i) {
+        if (!phases[i].conditions.empty()) count_pauses(state, phases[i]);
     }
     if (range == nullptr) range = &fixed_ranges.add(state, phases[first].name.view(), rate);
     range->rate = rate;
     for (std::size_t i = first; i <= last; ++i) phases[i].fixed = range;
+}
+
+void Scheduler::add_condition(PhaseRecord& phase, const Body& condition) {
+    if (phase.fixed != nullptr) count_pauses(state, phase);
+    phase.conditions.add(world, condition, std::string_view{});
 }
 
 void Scheduler::require_unshared(const char* operation) const {

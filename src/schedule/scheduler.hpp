@@ -18,7 +18,8 @@ struct Work {
 /// All that a Schedule has. It lies in its world's memory, and goes when either of them does.
 class Scheduler : Pinned {
 public:
-    Scheduler(World& of, Executor* runs_on);
+    Scheduler(World& over, Executor* runs_on);
+    ~Scheduler();
 
     /// Null if there is none.
     [[nodiscard]] SystemRecord* find(std::string_view name) const;
@@ -33,6 +34,7 @@ public:
     void sweep() noexcept;
     Phase add_phase(std::size_t at, std::string_view name);
     void fix_step(std::size_t first, std::size_t last, FixedStep rate);
+    void add_condition(PhaseRecord& phase, const Body& condition);
 
     /// An error inside a system that is not exclusive.
     void require_unshared(const char* operation) const;
@@ -44,8 +46,7 @@ public:
     Executor* executor;
     Owned<PhaseRecord> phases;
     Owned<FixedRange> fixed_ranges;
-    /// In the order added, and so by serial.
-    Owned<SystemRecord> systems;
+    Mentions mentions;
     TimelineLink clock;
     /// The tasks of the wave under way.
     Vector<Work> work;
@@ -54,25 +55,31 @@ public:
     double seconds_per_beat = 0;
     std::size_t compaction_budget = 0;
     std::size_t event_limit = std::size_t{1} << 20U;
-    /// Whether the phases' orders and waves are up to date.
-    bool planned = false;
+    /// The systems, constraints and uses that planning has looked at so far, which tests count.
+    std::size_t planning_work = 0;
     bool stepping = false;
 
 private:
+    void unlist(SystemRecord& system) noexcept;
+
+    /// Owns the systems.
+    HeapMap<std::uint64_t, SystemRecord*> by_serial_;
+    /// Without those that have been removed.
+    HeapMap<std::string_view, SystemRecord*> by_name_;
+    HeapMap<std::string_view, PhaseRecord*> phases_by_name_;
     std::uint64_t serial_ = 0;
-    bool has_removed_ = false;
+    SystemRecord* removed_ = nullptr;
 };
 
-/// Orders the systems and groups them in waves, unless that is done or a step is under way. Returns
-/// why the schedule cannot run, or nothing.
+/// Orders the systems that their phase's plan lacks and groups them in waves, unless a step is
+/// under way. Returns why the schedule cannot run, or nothing.
 std::string try_plan(Scheduler& scheduler);
 /// The same, with an error for the reason.
 void plan(Scheduler& scheduler);
-/// How two systems of one phase must follow each other, with reasons as from precedence().
-Precedence precedence(const Storage& storage, const SystemRecord& earlier,
-                      const SystemRecord& later, std::string* reasons = nullptr);
 
 void run_step(Scheduler& scheduler, float delta);
+/// For a system that is `unproven` and has just found no entity: why it never will, or nothing.
+std::string why_it_matches_nothing(const State& state, SystemRecord& system);
 std::string to_graphviz(const Scheduler& scheduler);
 SystemInfo info_of(const Scheduler& scheduler, const SystemRecord& system);
 

@@ -29,8 +29,44 @@ float alpha_of(FixedRange& range) {
     return static_cast<float>(std::clamp(ticks, 0.0, nearly_whole));
 }
 
-void run_ticks(Scheduler& scheduler, FixedRange& range, float delta) {
+using Phases = std::span<PhaseRecord* const>;
+
+void add_ticks(Clock& clock, int ticks, float delta) {
+    clock.ticks += static_cast<std::uint64_t>(ticks);
+    clock.elapsed += ticks * static_cast<double>(delta);
+}
+
+// A phase's time is that of its fixed step, less the ticks that it was paused for. If every phase
+// with systems is paused, the tick is taken back, and the result is false.
+bool run_tick(Scheduler& scheduler, FixedRange& range, Phases phases) {
+    const Time time = advance(clock_of(range.link), range.rate.delta);
+    bool paused = false;
+    bool went_on = false;
+    for (PhaseRecord* phase : phases) {
+        Time own = time;
+        if (phase->pauses) {
+            const Clock& lost = clock_of(phase->pauses->link);
+            own.tick -= std::min(lost.ticks, own.tick);
+            own.elapsed -= std::min(lost.elapsed, own.elapsed);
+        }
+        const Turn turn = run_phase(scheduler, *phase, own);
+        if (turn == Turn::paused && phase->pauses)
+            add_ticks(clock_of(phase->pauses->link), 1, time.delta);
+        paused |= turn == Turn::paused;
+        went_on |= turn == Turn::ran || turn == Turn::skipped;
+    }
+    if (went_on || !paused) return true;
+    add_ticks(clock_of(range.link), -1, time.delta);
+    for (PhaseRecord* phase : phases) {
+        if (phase->pauses && !phase->order.empty())
+            add_ticks(clock_of(phase->pauses->link), -1, time.delta);
+    }
+    return false;
+}
+
+void run_ticks(Scheduler& scheduler, FixedRange& range, Phases phases, float delta) {
     const auto tick = static_cast<double>(range.rate.delta);
+    const double before = clock_of(range.link).accumulated;
     clock_of(range.link).accumulated += static_cast<double>(delta);
     for (std::uint32_t done = 0;; ++done) {
         Clock& clock = clock_of(range.link);
@@ -41,9 +77,10 @@ void run_ticks(Scheduler& scheduler, FixedRange& range, float delta) {
             return;
         }
         clock.accumulated = std::max(clock.accumulated - tick, 0.0);
-        const Time time = advance(clock, range.rate.delta);
-        for (PhaseRecord* phase : scheduler.phases) {
-            if (phase->fixed == &range) run_phase(scheduler, *phase, time);
+        if (!run_tick(scheduler, range, phases)) {
+            // So that Time::alpha stands still too.
+            clock_of(range.link).accumulated = before;
+            return;
         }
     }
 }
@@ -54,33 +91,46 @@ void run_phases(Scheduler& scheduler, float delta) {
         const auto is_fixed = [](const PhaseRecord* phase) { return phase->fixed != nullptr; };
         time.alpha = alpha_of(*(*std::ranges::find_if(scheduler.phases, is_fixed))->fixed);
     }
-    const FixedRange* last_range = nullptr;
-    for (PhaseRecord* phase : scheduler.phases) {
-        if (phase->fixed == nullptr) {
-            run_phase(scheduler, *phase, time);
-        } else if (std::exchange(last_range, phase->fixed) != phase->fixed) {
-            run_ticks(scheduler, *phase->fixed, delta);
-            time.alpha = alpha_of(*phase->fixed);
+    for (Phases left{scheduler.phases.begin(), scheduler.phases.size()}; !left.empty();) {
+        std::size_t count = 1;
+        if (FixedRange* range = left[0]->fixed) {
+            while (count < left.size() && left[count]->fixed == range) ++count;
+            run_ticks(scheduler, *range, left.first(count), delta);
+            time.alpha = alpha_of(*range);
+        } else {
+            run_phase(scheduler, *left[0], time);
         }
+        left = left.subspan(count);
     }
 }
 
 void abandon(Scheduler& scheduler) noexcept {
-    for (PhaseRecord* phase : scheduler.phases) phase->time = 0;
-    for (std::size_t i = 0; i < scheduler.systems.size(); ++i) {
-        SystemRecord& system = scheduler.systems[i];
-        system.tally = {};
-        for (Lane* lane : system.lanes) {
-            lane->buffer.discard();
-            lane->outbox.discard();
+    for (PhaseRecord* phase : scheduler.phases) {
+        phase->time = 0;
+        for (SystemRecord* system : phase->order) {
+            system->tally = {};
+            for (Lane* lane : system->lanes) {
+                lane->buffer.discard();
+                lane->outbox.discard();
+            }
         }
     }
 }
 
-void publish_tallies(Scheduler& scheduler) {
-    for (PhaseRecord* phase : scheduler.phases) phase->last_time = std::exchange(phase->time, 0);
-    for (SystemRecord* system : scheduler.systems)
-        system->last_tally = std::exchange(system->tally, {});
+// Returns why some system can never find an entity, or nothing.
+std::string publish_tallies(Scheduler& scheduler) {
+    std::string problem;
+    for (PhaseRecord* phase : scheduler.phases) {
+        phase->last_time = std::exchange(phase->time, 0);
+        for (SystemRecord* system : phase->order) {
+            system->last_tally = std::exchange(system->tally, {});
+            if (WEFT_LIKELY(!system->unproven)) continue;
+            system->unproven = system->last_tally.entities == 0;
+            if (system->unproven && system->last_tally.ran && system->enabled && problem.empty())
+                problem = why_it_matches_nothing(scheduler.state, *system);
+        }
+    }
+    return problem;
 }
 
 }  // namespace
@@ -98,6 +148,7 @@ void run_step(Scheduler& scheduler, float delta) {
     // Otherwise what is read between steps, or on other threads, could decide where it ends up.
     state.fix_newborn();
     const Finally at_rest{[&] { state.fix_newborn(); }};
+    std::string problem;
     {
         scheduler.stepping = true;
         const Finally stop{[&] {
@@ -107,13 +158,14 @@ void run_step(Scheduler& scheduler, float delta) {
         Finally failed{[&] { abandon(scheduler); }};
         const Calibration calibration;
         run_phases(scheduler, delta);
-        failed.dismiss();
         scheduler.seconds_per_beat = calibration.seconds_per_beat();
-        publish_tallies(scheduler);
+        problem = publish_tallies(scheduler);
+        failed.dismiss();
     }
     std::string lost_events = trim_timeline(state, scheduler.event_limit);
     if (scheduler.compaction_budget != 0) compact(state, scheduler.compaction_budget);
     if (!lost_events.empty()) state.fail(ErrorCode::schedule, std::move(lost_events));
+    if (!problem.empty()) state.fail(ErrorCode::schedule, std::move(problem));
 }
 
 }  // namespace weft::detail

@@ -9,9 +9,10 @@ namespace {
 // The system, for a change that calls for a new plan.
 SystemRecord& to_replan(Scheduler& scheduler, std::uint64_t serial) {
     SystemRecord& system = scheduler.system(serial);
-    if (system.planned) scheduler.require_at_rest("Changing a system");
+    if (system.planned()) scheduler.require_at_rest("Changing a system");
     scheduler.require_unshared("Changing a system");
-    scheduler.planned = false;
+    if (system.planned()) system.phase.forget_plan();
+    system.checked = false;
     return system;
 }
 
@@ -93,12 +94,19 @@ System System::parallel() const {
 }
 
 System System::before(std::string_view name) const {
-    detail::to_replan(*scheduler_, serial_).constraints.add(scheduler_->state.heap, name, true);
+    detail::SystemRecord& system = detail::to_replan(*scheduler_, serial_);
+    system.constraints.add(scheduler_->mentions, system, name, true);
     return *this;
 }
 
 System System::after(std::string_view name) const {
-    detail::to_replan(*scheduler_, serial_).constraints.add(scheduler_->state.heap, name, false);
+    detail::SystemRecord& system = detail::to_replan(*scheduler_, serial_);
+    system.constraints.add(scheduler_->mentions, system, name, false);
+    return *this;
+}
+
+System System::flush_first() const {
+    detail::to_replan(*scheduler_, serial_).flush_first = true;
     return *this;
 }
 

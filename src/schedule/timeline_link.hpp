@@ -22,9 +22,9 @@ struct TimelineLink : Pinned {
 
     State& state;
     Kind kind;
-    /// For an inbox: its system is switched off; and it has run since the last end_of_step().
+    /// For an inbox: its system is switched off; and Dispatch::steps when it last ran.
     bool off = false;
-    bool ran = false;
+    std::uint64_t ran_in = 0;
     std::string_view name;
     const TypeInfo* type;
     // Valid after bind_timeline(), until user code next has the whole world.

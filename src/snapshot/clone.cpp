@@ -14,6 +14,8 @@ void copy_modules(State& to, const State& from) {
         to.modules.push_reserved(to.heap.make<AppliedModule>(to.heap));
         AppliedModule& copy = *to.modules.back();
         copy.name.assign(module->name);
+        copy.place.assign(module->place);
+        copy.declare = module->declare;
         copy.ids = module->ids;
         copy.done = module->done;
     }

@@ -9,6 +9,7 @@ World& World::operator=(World&& other) noexcept {
     // Listeners that run during the teardown still reach the old contents through this object.
     destroy_world(storage_);
     storage_ = std::exchange(other.storage_, &detail::vacant_storage());
+    take_hold();
     return *this;
 }
 
@@ -39,9 +40,9 @@ void World::apply(const Module& module) {
                        "apply() was given a Module without a name or a function. Give it both.");
     }
     auto declare = [&] { module.declare(*this); };
-    apply_module(
-        storage(), module.name, [](void* self) { (*static_cast<decltype(declare)*>(self))(); },
-        &declare);
+    apply_module(storage(), module.name,
+                 [](void* self) { (*static_cast<decltype(declare)*>(self))(); }, &declare,
+                 {reinterpret_cast<void (*)()>(module.declare), module.file, module.line});
 }
 
 Entity World::find_component(std::string_view name) const {

@@ -233,7 +233,57 @@ static void a_system_with_a_query_may_not_change_the_world_beside_other_threads(
     }
 }
 
+static weft_entity old_parent;
+
+static weft_status spawn_broods(void* context, const weft_system_call* call) {
+    (void)context;
+    const int32_t points = 7;
+    const weft_entity chosen[] = {(uint64_t)900 << 32 | 3, (uint64_t)901 << 32 | 3};
+    weft_id ids[] = {health, weft_pair(WEFT_CHILD_OF, call->span->entities[0])};
+    const void* values[] = {&points, NULL};
+    weft_spawn_desc desc =
+        WEFT_INIT(weft_spawn_desc, .ids = ids, .values = values, .id_count = 2, .pool = "brood");
+    OK(weft_commands_spawn_n(call->commands, &desc, 3, greet, NULL, count_release));
+    desc.handles = chosen;
+    FAILS(weft_commands_spawn_n(call->commands, &desc, 2, NULL, NULL, count_release),
+          WEFT_ERROR_INVALID_ARGUMENT, "Choose one");
+    desc.pool = NULL;
+    OK(weft_commands_spawn_n(call->commands, &desc, 2, NULL, NULL, NULL));
+
+    desc.handles = NULL;
+    ids[1] = weft_pair(WEFT_CHILD_OF, old_parent);
+    OK(weft_commands_destroy_entity(call->commands, old_parent));
+    OK(weft_commands_spawn_n(call->commands, &desc, 10, greet, NULL, count_release));
+    desc.id_count = 1;
+    desc.prefab = &old_parent;
+    return weft_commands_spawn_n(call->commands, &desc, 10, NULL, NULL, NULL);
+}
+
+static weft_status count_matches(void* count, const weft_system_call* call) {
+    *(size_t*)count += call->span->count;
+    return WEFT_OK;
+}
+
+static void a_system_that_flushes_sees_a_batch_and_no_orphan(void) {
+    spawn_at_x(0);
+    OK(weft_spawn(world, NULL, NULL, 0, &old_parent));
+    size_t healthy = 0, greeted = 0;
+    OK(weft_schedule_create(world, NULL, &schedule));
+    add_system((weft_system_desc){.name = "spawn", .run = spawn_broods},
+               query_of_one(position, WEFT_TERM_READ));
+    add_system((weft_system_desc){.name = "healthy", .run = count_matches, .context = &healthy},
+               query_of_one(health, WEFT_TERM_READ));
+    add_system((weft_system_desc){.name = "greeted", .run = count_matches, .context = &greeted},
+               query_of_one(frozen, WEFT_TERM_WITH));
+    OK(weft_system_flush_first(schedule, "healthy"));
+    OK(weft_schedule_step(schedule, 1));
+    CHECK(healthy == 5 && greeted == 3 && releases == 3);
+    CHECK(health_of((uint64_t)901 << 32 | 3) == 7);
+    OK(weft_schedule_destroy(schedule));
+}
+
 void test_systems(void) {
+    RUN(a_system_that_flushes_sees_a_batch_and_no_orphan);
     RUN(a_system_with_a_query_may_not_change_the_world_beside_other_threads);
     RUN(a_parallel_system_has_one_result_on_every_executor);
     RUN(phases_order_and_conditions_decide_what_runs);

@@ -1,4 +1,4 @@
-# One run of the compiler checks every case of misuse.cpp, as a run for each would take a minute.
+# One run of the compiler checks every case of a file, as a run for each would take a minute.
 if(MSVC)
     set(options /nologo /std:c++20 /EHsc /Zs)
 else()
@@ -7,8 +7,10 @@ endif()
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT MSVC)
     list(APPEND options -ferror-limit=0)
 endif()
-add_test(NAME misuse_test COMMAND "${CMAKE_COMMAND}"
-    "-DCOMPILE=${CMAKE_CXX_COMPILER};${options};-I${weft_SOURCE_DIR}/include"
-    "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp"
-    -P "${CMAKE_CURRENT_SOURCE_DIR}/ExpectMessages.cmake")
-set_tests_properties(misuse_test PROPERTIES LABELS compile_fail)
+foreach(cases IN ITEMS misuse system_misuse)
+    add_test(NAME ${cases}_test COMMAND "${CMAKE_COMMAND}"
+        "-DCOMPILE=${CMAKE_CXX_COMPILER};${options};-I${weft_SOURCE_DIR}/include"
+        "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/${cases}.cpp"
+        -P "${CMAKE_CURRENT_SOURCE_DIR}/ExpectMessages.cmake")
+    set_tests_properties(${cases}_test PROPERTIES LABELS compile_fail)
+endforeach()

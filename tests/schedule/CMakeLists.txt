@@ -1,6 +1,8 @@
 weft_add_test(schedule_test
-    SOURCES commands_test.cpp events_test.cpp export_test.cpp order_test.cpp systems_test.cpp
-            time_test.cpp)
+    SOURCES commands_test.cpp events_test.cpp export_test.cpp large_values_test.cpp
+            mistakes_test.cpp order_test.cpp systems_test.cpp time_test.cpp)
+
+weft_add_test(schedule_planning_test SOURCES planning_test.cpp)
 
 weft_add_test(schedule_allocation_test SOURCES allocation_test.cpp)
 

@@ -177,6 +177,145 @@ TEST_F(Buffers, ApplyAtThePhasesEndOrBeforeAnExclusiveSystem) {
     EXPECT_EQ(world.size(), 5U);
 }
 
+TEST_F(Buffers, ApplyBeforeASystemThatFlushesWhichStillSharesItsWave) {
+    ShufflingExecutor executor{1};
+    Schedule schedule{world, executor};
+    std::array<std::size_t, 4> sizes{};
+    const auto add = [&](const char* name, std::size_t i) {
+        return schedule.run(phase::input, name, [&sizes, i](Commands& c, const World& w) {
+            sizes[i] = w.size();
+            c.spawn();
+        });
+    };
+    const weft::System flusher = add("sees", 2).after("fire").after("aim").flush_first();
+    add("aim", 0);
+    add("fire", 1);
+    add("later", 3);
+    flusher.run_if([](const World& w) { return w.size() != 0; });
+    schedule.step(1);
+    EXPECT_THAT(sizes, ElementsAre(0U, 0U, 2U, 2U));
+    EXPECT_THAT(executor.batches, ElementsAre(2U, 2U));
+    flusher.enable(false);
+    schedule.step(1);
+    EXPECT_EQ(sizes[3], 4U);
+}
+
+TEST_F(Buffers, LeaveNoNewEntityWithoutTheTargetThatItDiesWith) {
+    world.component<Owes>().on_target_destroyed(weft::Cleanup::destroy);
+    const Entity child_of = world.component<weft::ChildOf>().id();
+    const Entity prefab = world.spawn(weft::Prefab{}, Frozen{});
+    const Entity ship = world.spawn();
+    const Owes debt{1};
+
+    const weft::Pending turret = commands.spawn(Frozen{});
+    commands.add<weft::ChildOf>(commands.spawn(Frozen{}), turret);
+    commands.add<weft::ChildOf>(turret, ship);
+    commands.add<weft::ChildOf>(commands.spawn(Frozen{}), turret);
+    commands.then(turret, [](World&, Entity) { ADD_FAILURE(); });
+    commands.add(commands.instantiate(prefab), weft::pair(child_of, ship));
+    commands.set(commands.spawn_in(world.pool("debtors"), Frozen{}), ship, debt);
+    commands.set_raw(commands.spawn(Frozen{}), weft::pair(world.component<Owes>().id(), ship),
+                     &debt);
+    commands.add<weft::ChildOf>(commands.spawn(Frozen{}), commands.instantiate(ship));
+    world.destroy(ship);
+    commands.apply();
+    EXPECT_EQ(world.size(), 1U);
+    EXPECT_EQ(commands.skipped(), 8U);
+}
+
+TEST_F(Buffers, LeaveNoNewChildOfADyingParent) {
+    const Entity ship = world.spawn(Health{});
+    world.component<Health>().on_remove([&](Entity dying) {
+        commands.add<weft::ChildOf>(commands.spawn(), dying);
+        commands.apply();
+    });
+    world.destroy(ship);
+    EXPECT_EQ(world.size(), 0U);
+}
+
+TEST_F(Buffers, SpareAnEntityThatDoesNotDependOnTheDeadTarget) {
+    const Entity old = world.spawn();
+    const Entity ship = world.spawn();
+    world.destroy(ship);
+    commands.add<weft::ChildOf>(old, ship);
+    commands.add<Likes>(commands.spawn(), ship);
+    commands.remove<weft::ChildOf>(commands.spawn(), ship);
+    commands.add<weft::ChildOf>(commands.spawn(), world.parent(old));
+    commands.apply();
+    EXPECT_EQ(world.size(), 4U);
+    EXPECT_EQ(commands.skipped(), 4U);
+}
+
+struct Point {
+    float x, y;
+};
+struct Anchored {
+    Anchored(std::string given, std::unique_ptr<int> owned)
+        : label(std::move(given)), number(std::move(owned)) {}
+    Anchored(Anchored&&) = delete;
+    std::string label;
+    std::unique_ptr<int> number;
+    const Anchored* self = this;
+};
+
+TEST_F(Buffers, TakeValuesAsPeopleWriteThem) {
+    std::array<Entity, 6> e{};
+    world.spawn_n(e);
+    Point variable{1, 2};
+    int i = 3;
+    commands.set<Point>(e[0], variable);
+    commands.set<Point>(e[1], {1, 2});
+    commands.emplace<Point>(e[2], i - 2, i - 1);
+    commands.add<Point>(e[3], {1, 2});
+    commands.add<Point>(e[3], {9, 9});
+    commands.add(e[4], variable);
+    commands.add<Point>(e[5], variable);
+    commands.set<Point>(e[0], e[1], variable);
+    commands.set<Point>(e[0], e[2], {1, 2});
+    variable = {};
+    commands.apply();
+    for (const Entity each : e) EXPECT_EQ(world.get<Point>(each).y, 2);
+    EXPECT_FALSE(world.has<Point>(e[3], weft::any));
+    EXPECT_EQ(world.get<Point>(e[0], e[1]).y + world.get<Point>(e[0], e[2]).y, 4);
+}
+
+TEST_F(Buffers, EmplaceFromArgumentsThatAreGoneByThen) {
+    const Entity e = world.spawn();
+    commands.emplace<weft::Name>(e, std::string(40, 'n').c_str());
+    commands.emplace<Anchored>(e, std::string(40, 'a'), std::make_unique<int>(7));
+    commands.emplace<Token>(e, alive);
+    commands.emplace<Frozen>(e);
+    commands.emplace<weft::Pair<Likes, Health>>(e, 4);
+    commands.apply();
+    EXPECT_EQ(world.get<weft::Name>(e).value, std::string(40, 'n'));
+    const Anchored& anchored = world.get<Anchored>(e);
+    EXPECT_TRUE(anchored.self == &anchored && anchored.label.size() == 40 && *anchored.number == 7);
+    EXPECT_TRUE(world.has<Frozen>(e));
+    EXPECT_EQ((world.get<weft::Pair<Likes, Health>>(e).hp), 4);
+
+    commands.emplace<Token>(e, alive);
+    error_of(ErrorCode::present, [&] { commands.apply(); });
+    EXPECT_EQ(alive.use_count(), 2);
+}
+
+TEST_F(Buffers, SpawnBatchesAndInPools) {
+    const weft::Pool pool = world.pool("shots");
+    const Entity first = world.spawn_in(pool, Velocity{});
+    world.spawn(Velocity{});
+    commands.spawn_n(3000, Position{4}, weft::Name{std::string(40, 'n')});
+    commands.spawn_n(0, Health{});
+    commands.spawn_n(2);
+    commands.then(commands.spawn_in(pool, Velocity{5}, Token{alive}), [&](World& w, Entity second) {
+        EXPECT_EQ(w.find<Velocity>(second), w.find<Velocity>(first) + 1);
+    });
+    EXPECT_EQ(commands.size(), 5U);
+    commands.apply();
+    EXPECT_EQ(world.size(), 3005U);
+    world.query<const Position, const weft::Name>().each([](Position at, const weft::Name& name) {
+        ASSERT_TRUE(at.x == 4 && name.value.size() == 40);
+    });
+}
+
 TEST_F(Buffers, AFailingCommandNamesItsSystem) {
     const Entity e = world.spawn();
     Schedule schedule{world};

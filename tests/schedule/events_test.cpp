@@ -99,6 +99,27 @@ TEST_F(Events, AnExclusiveSystemMaySendWhileItReads) {
     EXPECT_THAT(error_of(ErrorCode::system_failed, [&] { step(1); }), HasSubstr("Outbox"));
 }
 
+TEST_F(Events, FindTheirReadersByNameAfterARestore) {
+    std::vector<std::vector<int>> read(200);
+    const auto add = [&](std::size_t i) {
+        return reads(phase::input, std::to_string(i).c_str(), read[i]).run_if([i](Time time) {
+            return time.tick == i % 4 || time.tick == 4;
+        });
+    };
+    for (std::size_t i = 0; i < read.size(); ++i) add(i);
+    step(4);
+    weft::Snapshot snapshot;
+    weft::capture(world, snapshot);
+    for (std::size_t i = 0; i < read.size(); i += 3) schedule.system(std::to_string(i)).remove();
+    weft::restore(world, snapshot);
+    for (std::size_t i = read.size(); i-- > 1;) {
+        if (i % 3 == 0) add(i);
+    }
+    step(1);
+    EXPECT_THAT(read[0], IsEmpty());
+    for (std::size_t i = 1; i < read.size(); ++i) ASSERT_THAT(read[i], ElementsAre(0, 1, 2, 3));
+}
+
 TEST_F(Events, ReachAnotherScheduleOfTheSameWorld) {
     Schedule other{world};
     other.run(phase::input, "sender",

@@ -51,6 +51,34 @@ TEST_F(Systems, TakeComponentsAndServicesInAnyOrder) {
     EXPECT_EQ(move.info().entities, 2U);
 }
 
+TEST_F(Systems, VisitAndCountWhatTheirQueryDoesAtAnyDensity) {
+    std::minstd_rand random{1};
+    for (const unsigned one_in : {1U, 2U, 7U, 90U}) {
+        for (int i = 0; i < 1500; ++i) {
+            const Entity e = world.spawn(Position{i});
+            if (random() % one_in != 0) world.add<Frozen>(e);
+        }
+    }
+    std::vector<std::pair<Entity, int>> expected;
+    std::vector<std::pair<Entity, int>> plain;
+    std::vector<std::pair<Entity, int>> mixed;
+    world.query<const Position>().without<Frozen>().each(
+        [&](Entity e, Position at) { expected.emplace_back(e, at.x); });
+    schedule
+        .each(phase::input, "plain",
+              [&](Time, Position at, Entity e) { plain.emplace_back(e, at.x); })
+        .without<Frozen>();
+    schedule
+        .each(phase::input, "mixed",
+              [&](const Health*, Entity e, Position& at) { mixed.emplace_back(e, at.x); })
+        .without<Frozen>();
+    schedule.step(1);
+    EXPECT_EQ(plain, expected);
+    EXPECT_EQ(mixed, expected);
+    for (const weft::SystemInfo& system : schedule.systems())
+        EXPECT_EQ(system.entities, expected.size());
+}
+
 TEST_F(Systems, TakePairsAndVisitParentsFirst) {
     const Entity leaf = world.spawn(Position{0});
     const Entity middle = world.spawn(Position{0});
@@ -73,6 +101,20 @@ TEST_F(Systems, TakePairsAndVisitParentsFirst) {
     EXPECT_EQ(world.get<Position>(leaf).x, 7);
     EXPECT_EQ(world.get<Owes>(leaf, root).coins, 8);
     EXPECT_EQ((world.get<weft::Pair<Likes, Health>>(root).hp), 2);
+}
+
+TEST_F(Systems, TakeAnOptionalParent) {
+    const Entity root = world.spawn(Position{5});
+    const Entity child = world.spawn(Position{0});
+    world.add<weft::ChildOf>(child, root);
+    schedule
+        .each(phase::physics, "follow",
+              [](Position& p, const weft::Parent<const Position>* up) {
+                  p.x += up != nullptr ? (*up)->x : 1;
+              })
+        .parents_first();
+    schedule.step(1);
+    EXPECT_EQ(world.get<Position>(child).x, 6);
 }
 
 TEST_F(Systems, RunOverSpansFieldsAndRawSpans) {

@@ -63,6 +63,54 @@ TEST_F(FixedSteps, DoNotLoseATickToRounding) {
     for (int i = 0; i < 1000; ++i) ASSERT_EQ(step(0.7F), "aaaaaaa");
 }
 
+TEST_F(FixedSteps, StandStillWhilePaused) {
+    bool paused = false;
+    schedule.run_if(phase::physics, [&] { return !paused; });
+    schedule.fixed_step(phase::pre_physics, phase::post_physics, {.delta = 0.25F});
+    logs(phase::physics, "a");
+    logs(phase::render, "r");
+    EXPECT_EQ(step(0.625F), "aar");
+    paused = true;
+    for (int i = 0; i < 100; ++i) {
+        ASSERT_EQ(step(0.1875F), "r");
+        ASSERT_EQ(frame.alpha, 0.5F);
+    }
+    paused = false;
+    EXPECT_EQ(step(0.125F), "ar");
+    EXPECT_EQ(tick.tick, 2U);
+    EXPECT_EQ(tick.elapsed, 0.5);
+    EXPECT_EQ(frame.tick, 101U);
+}
+
+TEST_F(FixedSteps, GoOnBesideAPausedPhaseWhoseOwnTimeARestoreBringsBack) {
+    bool paused = true;
+    schedule.fixed_step(phase::pre_physics, phase::physics, {.delta = 0.25F});
+    schedule.run_if(phase::physics, [&] { return !paused; });
+    logs(phase::pre_physics, "r");
+    logs(phase::physics, "a");
+    EXPECT_EQ(step(0.75F), "rrr");
+    weft::Snapshot snapshot;
+    weft::capture(world, snapshot);
+    for (int i = 0; i < 2; ++i) {
+        paused = false;
+        EXPECT_EQ(step(0.5F), "rara");
+        EXPECT_EQ(frame.tick, 4U);
+        EXPECT_EQ(tick.tick, 1U);
+        EXPECT_EQ(tick.elapsed, 0.25);
+        paused = true;
+        step(1);
+        weft::restore(world, snapshot);
+    }
+}
+
+TEST_F(FixedSteps, KeepTickingForAConditionThatTakesTheTime) {
+    schedule.fixed_step(phase::physics, {.delta = 0.25F});
+    schedule.run_if(phase::physics, [](Time time) { return time.tick % 3 == 2; });
+    logs(phase::physics, "a");
+    EXPECT_EQ(step(1.5F), "aa");
+    EXPECT_EQ(tick.tick, 5U);
+}
+
 TEST_F(FixedSteps, RefuseWhatMakesNoSense) {
     constexpr ErrorCode bad = ErrorCode::invalid_argument;
     schedule.fixed_step(phase::pre_physics, phase::post_physics, {});

@@ -43,5 +43,39 @@ TEST_F(Modules, RefuseATypeThatIsAlreadyKnown) {
     }
 }
 
+TEST_F(Modules, SayWhatToWriteIfATypeIsUsedBeforeItsDeclaration) {
+    const Module hasty{"hasty", [](World& own) {
+                           own.spawn(Position{});
+                           own.component<Position>();
+                       }};
+    try {
+        world.apply(hasty);
+        ADD_FAILURE();
+    } catch (const Error& error) {
+        expect_mentions(error.what(), {"hasty", "Position", "component<T>() before a spawn"});
+    }
+}
+
+// Each instance has a function of its own, as each file that includes a module's header has.
+template <int> Module from_header() {
+    return {"shared", [](World& world) { world.spawn(); }};
+}
+
+TEST_F(Modules, TellCopiesOfOneFromTwoWithOneName) {
+    world.apply(from_header<0>());
+    world.apply(from_header<1>());
+    world.apply({"shared", from_header<0>().declare});
+    EXPECT_EQ(world.size(), 1U);
+    const Module namesake{"shared", [](World& own) { own.component<Health>(); }};
+    if (namesake.line == motion.line) GTEST_SKIP() << "This compiler gives no place to a Module.";
+    try {
+        world.apply(namesake);
+        ADD_FAILURE();
+    } catch (const Error& error) {
+        EXPECT_EQ(error.code(), ErrorCode::name_conflict);
+        expect_mentions(error.what(), {"shared", "modules.cpp:", "Rename"});
+    }
+}
+
 }  // namespace
 }  // namespace weft::test

@@ -1,5 +1,7 @@
 // An operation that records commands and applies them.
 
+#include <algorithm>
+
 #include "driver.hpp"
 #include "operations.hpp"
 #include "support/components.hpp"
@@ -116,8 +118,21 @@ private:
             d_.log(verb + " " + to_string(entity) + " " + d_.name(id));
             const bool skipped = subject != nullptr && (!d_.reference.alive(entity) ||
                                                         (id != Id{} && !d_.reference.usable(id)));
-            d_.amend({entity}, id, [&] { refusal_due_ = !skipped && predict() == Outcome::error; });
+            d_.amend({entity}, id, [&] {
+                refusal_due_ = !skipped && predict() == Outcome::error;
+                if (skipped && verb != "remove" && is_orphaned(subject, id))
+                    d_.reference.destroy(entity);
+            });
         });
+    }
+
+    /// Whether the subject is a Pending that was to be linked to a dead target that it dies with.
+    [[nodiscard]] bool is_orphaned(const Entity* subject, Id id) const {
+        const Reference& reference = d_.reference;
+        return std::ranges::any_of(spawned_, [&](const Entity& own) { return &own == subject; }) &&
+               reference.alive(*subject) && id.is_pair() && id.target() && id.target() != any &&
+               reference.alive(id.relation()) &&
+               reference.traits.at(id.relation()).dies_with_target;
     }
 
     void check_refusal() {

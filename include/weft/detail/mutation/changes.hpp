@@ -93,8 +93,15 @@ bool remove_resource(Storage& storage, const TypeInfo& type);
 /// These give a new component an id of the module being applied, if there is one.
 Entity declare_component(Storage& storage, const TypeInfo& type);
 Entity define_component(Storage& storage, const ComponentSpec& spec);
+/// What tells two modules of one name apart, if that is known.
+struct ModuleOrigin {
+    void (*function)() = nullptr;
+    const char* file = nullptr;
+    int line = 0;
+};
 /// Calls `declare(context)` unless a module of this name has been applied.
-void apply_module(Storage& storage, std::string_view name, void (*declare)(void*), void* context);
+void apply_module(Storage& storage, std::string_view name, void (*declare)(void*), void* context,
+                  const ModuleOrigin& origin = {});
 Traits traits_of(const Storage& storage, Entity id);
 void set_traits(Storage& storage, const char* operation, Entity id, Traits traits);
 

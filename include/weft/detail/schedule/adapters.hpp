@@ -4,42 +4,10 @@
 
 #include <tuple>
 
-#include <weft/detail/schedule/signature.hpp>
+#include <weft/detail/schedule/misuse.hpp>
+#include <weft/detail/schedule/plain_loop.hpp>
 
 namespace weft::detail {
-
-/// What a callback is called for.
-enum class Form : std::uint8_t { each, spans, raw_spans, whole, condition };
-
-/// Whether the parameter says which entities a call is for.
-template <Form F, class P>
-inline constexpr bool is_subject =
-    (F == Form::each && std::is_same_v<std::remove_cvref_t<P>, Entity>) ||
-    (F == Form::spans && std::is_same_v<std::remove_cvref_t<P>, std::span<const Entity>>) ||
-    (F == Form::raw_spans && std::is_same_v<std::remove_cvref_t<P>, RawSpan>);
-template <Form F, class P> inline constexpr bool is_term = !IsService<P> && !is_subject<F, P>;
-
-template <Form F, class P> auto term_list() {
-    if constexpr (!is_term<F, P>) {
-        return TypeList<>{};
-    } else if constexpr (F == Form::each) {
-        return TypeList<typename EachTerm<P>::Type>{};
-    } else {
-        return TypeList<typename SpanTerm<std::remove_cvref_t<P>>::Type>{};
-    }
-}
-
-/// The terms that were named, or else those that the parameters stand for.
-template <Form F, class... Named, class... Ps> auto terms_for(TypeList<Ps...> /*parameters*/) {
-    if constexpr (sizeof...(Named) != 0) {
-        static_assert(
-            sizeof...(Named) == (std::size_t{0} + ... + std::size_t{is_term<F, Ps>}),
-            "weft: a system that names its terms needs one parameter for each, in order.");
-        return TypeList<Named...>{};
-    } else {
-        return (TypeList<>{} + ... + term_list<F, Ps>());
-    }
-}
 
 /// A parameter's argument, where that is the same for a whole job.
 template <std::size_t I, class P> struct Served {
@@ -59,6 +27,11 @@ struct Caller<F, Function, std::index_sequence<I...>, Ps...> : Served<I, Ps>... 
     WEFT_INLINE Caller(Function& of, [[maybe_unused]] const Job& job)
         : Served<I, Ps>(job)..., function(of) {}
 
+    /// The number of the term that a parameter stands for.
+    template <std::size_t At>
+    static constexpr std::size_t term_at =
+        (std::size_t{0} + ... + std::size_t{I < At && is_term<F, Ps>});
+
     template <std::size_t At, class P, class Subject, class... Values>
     WEFT_INLINE decltype(auto) argument([[maybe_unused]] Subject& subject,
                                         [[maybe_unused]] Values&... values) {
@@ -67,8 +40,7 @@ struct Caller<F, Function, std::index_sequence<I...>, Ps...> : Served<I, Ps>... 
         } else if constexpr (is_subject<F, P>) {
             return (subject);
         } else {
-            constexpr auto term = (std::size_t{0} + ... + std::size_t{I < At && is_term<F, Ps>});
-            return std::get<term>(std::tie(values...));
+            return std::get<term_at<At>>(std::tie(values...));
         }
     }
     template <class Subject, class... Values>
@@ -77,12 +49,37 @@ struct Caller<F, Function, std::index_sequence<I...>, Ps...> : Served<I, Ps>... 
         return function(argument<I, Ps>(subject, values...)...);
     }
 
+    /// Where a parameter's arguments come from in the cursor's page, for visit_plainly().
+    template <std::size_t At, class P, class... Terms> auto source(const Cursor& cursor) {
+        if constexpr (IsService<P>) {
+            auto& served = static_cast<Served<At, P>&>(*this).argument;
+            return Strided<std::remove_reference_t<decltype(served)>, 0>{&served};
+        } else if constexpr (is_subject<F, P>) {
+            return Strided<const Entity, 1>{cursor.page->handles};
+        } else {
+            using Source = std::tuple_element_t<term_at<At>, std::tuple<Fetch<Terms>...>>;
+            return Source{cursor, cursor.pass.spec.terms()[term_at<At>]};
+        }
+    }
+    template <class... Terms>
+    static constexpr bool can_visit_plainly =
+        std::is_invocable_v<Function&,
+                            decltype(std::declval<Caller&>()
+                                         .template source<I, Ps, Terms...>(std::declval<Cursor&>())
+                                         .get(0))...>;
+    template <class... Terms> std::size_t visit_all_plainly(Cursor& cursor) {
+        std::size_t calls = 0;
+        while (const Segment* segment = cursor.next_segments()) {
+            while (segment->page != none) {
+                cursor.enter(*segment);
+                calls += visit_plainly(function, segment, source<I, Ps, Terms...>(cursor)...);
+            }
+        }
+        return calls;
+    }
+
     Function& function;
 };
-
-template <class Term>
-using SpanFor = decltype(Fetch<Term>::span(std::declval<const RunCursor&>(),
-                                           std::declval<const detail::Term&>()));
 
 template <Form F, class Function, class Terms,
           class Parameters = typename Signature<Function>::Parameters>
@@ -90,29 +87,22 @@ struct Adapter;
 
 template <Form F, class Function, class... Terms, class... Ps>
 struct Adapter<F, Function, TypeList<Terms...>, TypeList<Ps...>> {
-    static constexpr bool has_query = F != Form::whole && F != Form::condition;
-    static_assert(!has_query || ((parameter_for<Ps>().need != Need::world) && ...),
-                  "weft: a system that takes a World& runs alone and once a step. Add it with "
-                  "run(), or change the world through Commands&.");
-    static_assert(F != Form::whole || (IsService<Ps> && ...),
-                  "weft: a system added with run() takes Query, Lookup, Res, Inbox, Outbox, "
-                  "Commands&, Time and World&. For components, use each().");
-    static_assert(F != Form::raw_spans || (!is_term<F, Ps> && ...),
-                  "weft: spans_raw() gives components through a const RawSpan&.");
-    static_assert(F != Form::condition || ((std::is_same_v<std::remove_cvref_t<Ps>, Time> ||
-                                            parameter_for<Ps>().need == Need::const_world ||
-                                            (!parameter_for<Ps>().writes &&
-                                             (parameter_for<Ps>().need == Need::resource ||
-                                              parameter_for<Ps>().need == Need::lookup))) &&
-                                           ...),
-                  "weft: a run condition only reads. It takes Res<const T>, Lookup<const T>, Time "
-                  "and const World&.");
+    using Call = Caller<F, Function, std::index_sequence_for<Ps...>, Ps...>;
+
+    static constexpr bool goes_plainly() {
+        if constexpr (F == Form::each && !WEFT_OPTIMISED) {
+            return Call::template can_visit_plainly<Terms...>;
+        } else {
+            return false;
+        }
+    }
 
     static std::size_t call(void* object, const Job& job) {
-        Caller<F, Function, std::index_sequence_for<Ps...>, Ps...> caller{
-            *static_cast<Function*>(object), job};
+        Call caller{*static_cast<Function*>(object), job};
         std::size_t entities = 0;
-        if constexpr (F == Form::each) {
+        if constexpr (goes_plainly()) {
+            entities = caller.template visit_all_plainly<Terms...>(*job.cursor);
+        } else if constexpr (F == Form::each) {
             auto visit = [&](Entity entity, typename Fetch<Terms>::Argument... values) {
                 ++entities;
                 caller.call(entity, values...);
@@ -139,7 +129,7 @@ struct Adapter<F, Function, TypeList<Terms...>, TypeList<Ps...>> {
     }
 
     /// `function` must outlive the result, and is moved from when that is added.
-    static Body body(Function& function) {
+    static Body body(Function& function, bool terms_inferred = false) {
         return {call,
                 [](void* to, void* from) {
                     ::new (to) Function(static_cast<Function&&>(*static_cast<Function*>(from)));
@@ -148,9 +138,10 @@ struct Adapter<F, Function, TypeList<Terms...>, TypeList<Ps...>> {
                 sizeof(Function),
                 alignof(Function),
                 __builtin_addressof(function),
-                {parameters_for<Ps...>, sizeof...(Ps)},
+                {parameters_for<F, Ps...>, sizeof...(Ps)},
                 Signature<Function>::stateful,
-                F == Form::each ? each_purpose : spans_purpose};
+                F == Form::each ? each_purpose : spans_purpose,
+                terms_inferred};
     }
     static QuerySpec query(World& world) {
         QuerySpec spec{Internals::storage(world), false};
@@ -159,13 +150,27 @@ struct Adapter<F, Function, TypeList<Terms...>, TypeList<Ps...>> {
     }
 };
 
+/// Takes the place of the Adapter of a callback that is refused.
+struct NoAdapter {
+    template <class... Args> static Body body(Args&&... /*unused*/) { return {}; }
+    static QuerySpec query(World& world) { return {Internals::storage(world), false}; }
+};
+
+template <Form F, class Function, class... Named> auto choose_adapter() {
+    if constexpr (constexpr Misuse misuse = misuse_of<F, Function, Named...>();
+                  misuse != Misuse::none) {
+        static_assert(sizeof(Refusal<misuse, Function>) != 0);
+        return NoAdapter{};
+    } else {
+        using Parameters = typename Signature<Function>::Parameters;
+        return Adapter<F, Function, decltype(terms_for<F, Named...>(Parameters{}))>{};
+    }
+}
 template <Form F, class Function, class... Named>
-using LoopAdapter =
-    Adapter<F, Function,
-            decltype(terms_for<F, Named...>(typename Signature<Function>::Parameters{}))>;
+using AdapterFor = decltype(choose_adapter<F, Function, Named...>());
 
 template <Form F, class Function> Body body_of(Function& function) {
-    return Adapter<F, Function, TypeList<>>::body(function);
+    return AdapterFor<F, Function>::body(function);
 }
 
 }  // namespace weft::detail

@@ -12,12 +12,27 @@ namespace weft::detail {
 
 struct ArenaBlock;
 
-struct ArenaRecord {
-    ArenaRecord* next = nullptr;
-    void* payload = nullptr;
+/// What all the records of one type of payload share.
+struct RecordKind {
     /// Null if there is nothing to do.
-    void (*destroy)(void* payload) noexcept = nullptr;
+    void (*destroy)(void* payload) noexcept;
+    /// From the start of the record.
+    std::size_t offset;
 };
+
+struct ArenaRecord {
+    [[nodiscard]] void* payload() { return reinterpret_cast<std::byte*>(this) + kind->offset; }
+    void destroy_payload() noexcept {
+        if (kind->destroy != nullptr) kind->destroy(payload());
+    }
+
+    ArenaRecord* next;
+    const RecordKind* kind;
+};
+
+constexpr std::size_t payload_offset(std::size_t head_size, std::size_t alignment) {
+    return (head_size + alignment - 1) / alignment * alignment;
+}
 
 template <class T> constexpr auto destroyer() {
     using Destroy = void (*)(void*) noexcept;
@@ -28,6 +43,9 @@ template <class T> constexpr auto destroyer() {
     }
 }
 
+template <class Head, class T>
+inline constexpr RecordKind record_kind{destroyer<T>(), payload_offset(sizeof(Head), alignof(T))};
+
 /// For one thread at a time. Different arenas of one world may be used at once.
 class Arena : Pinned {
 public:
@@ -35,7 +53,7 @@ public:
     ~Arena() { discard(); }
 
     /// Memory that lasts until discard().
-    WEFT_INLINE void* allocate(std::size_t size, std::size_t alignment) {
+    WEFT_ALWAYS_INLINE void* allocate(std::size_t size, std::size_t alignment) {
         if (WEFT_UNLIKELY(size + alignment > static_cast<std::size_t>(end_ - free_)))
             grow(size + alignment);
         std::byte* memory =
@@ -44,13 +62,15 @@ public:
         return memory;
     }
 
-    /// Appends a copy of the head, with a payload made from `value`. If that throws, nothing is
-    /// appended.
-    template <class Head, class Value> Head& append(const Head& head, Value&& value) {
-        using T = std::decay_t<Value>;
-        auto* record = ::new (allocate(sizeof(Head), alignof(Head))) Head(head);
-        record->payload = ::new (allocate(sizeof(T), alignof(T))) T(static_cast<Value&&>(value));
-        record->destroy = destroyer<T>();
+    /// Appends a copy of the head, whose kind must suit a T, and makes that in place from the
+    /// arguments. If that throws, nothing is appended.
+    template <class T, class Head, class... Args>
+    WEFT_ALWAYS_INLINE Head& append(const Head& head, Args&&... args) {
+        constexpr std::size_t offset = record_kind<Head, T>.offset;
+        auto* memory = static_cast<std::byte*>(
+            allocate(offset + sizeof(T), alignof(T) > alignof(Head) ? alignof(T) : alignof(Head)));
+        auto* record = ::new (memory) Head(head);
+        ::new (memory + offset) T(static_cast<Args&&>(args)...);
         (first_ != nullptr ? last_->next : first_) = record;
         last_ = record;
         ++size_;
@@ -69,6 +89,7 @@ public:
     void discard() noexcept;
 
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] std::size_t bytes() const;
     [[nodiscard]] bool has_memory() const { return blocks_ != nullptr; }
 
     Storage& storage;

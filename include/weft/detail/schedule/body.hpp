@@ -11,8 +11,11 @@
 namespace weft::detail {
 
 enum class Need : std::uint8_t {
-    /// Time, or something that the system's own query gives.
+    /// The entities that the call is for.
     nothing,
+    /// A term of the system's own query.
+    term,
+    time,
     world,
     const_world,
     commands,
@@ -33,6 +36,9 @@ struct Parameter {
     /// For a query: constructs it in memory that suits a QuerySpec, and destroys it.
     QuerySpec& (*make_query)(World& world, void* memory) = nullptr;
     void (*destroy_query)(void* query) noexcept = nullptr;
+    /// For a term: it may have been meant as the step's time, or for spans().
+    bool is_number = false;
+    bool is_span = false;
 };
 
 /// What the scheduler has found for a parameter: a resource, a query, a queue, or unread events.
@@ -68,6 +74,8 @@ struct Body {
     bool stateful;
     /// The Purpose of a pass of the system's own query.
     std::uint32_t purpose;
+    /// That query's first terms are those that the parameters spell.
+    bool terms_inferred = false;
 };
 
 }  // namespace weft::detail

@@ -14,18 +14,40 @@ struct Party {
 };
 
 struct Command : ArenaRecord {
-    /// Returns the entity that it made, if any.
-    Entity (*apply)(World& world, Entity subject, Entity target, void* payload) = nullptr;
+    /// Once its turn has come, the entity is the one that it made, or null.
     Party subject;
-    Party target;
-    /// Whether each must be alive for the command to apply.
-    bool needs_subject = false;
-    bool needs_target = false;
-    /// If set, the payload starts with an Id whose halves must be alive too.
-    bool needs_id = false;
-    /// Null until a spawn has been applied.
-    Entity made;
 };
+struct PairCommand : Command {
+    Party target;
+};
+
+/// What must be alive for a command to apply.
+enum class Parties : std::uint8_t {
+    none,
+    subject,
+    /// Also the target of a PairCommand, unless that is `any`.
+    pair,
+    /// Also the halves of the Id that the payload starts with.
+    id,
+};
+
+/// Returns the entity that it made, if any.
+using Apply = Entity (*)(World& world, Entity subject, Entity target, void* payload);
+
+struct CommandKind : RecordKind {
+    Apply apply;
+    Parties parties;
+    /// Whether it adds its pair or its id.
+    bool adds;
+    /// For Parties::pair, if it adds.
+    const Key* relation;
+};
+
+template <Apply A, class Payload, Parties P, bool Adds = false>
+inline constexpr CommandKind command_kind{record_kind<Command, Payload>, A, P, Adds, nullptr};
+template <Apply A, class Payload, class Relation, bool Adds>
+inline constexpr CommandKind pair_command_kind{record_kind<PairCommand, Payload>, A, Parties::pair,
+                                               Adds, &key_for<Relation>};
 
 struct CommandBuffer : Pinned {
     explicit CommandBuffer(World& of) : world(of), arena(Internals::storage(of)) {}
@@ -49,26 +71,5 @@ struct CommandBuffer : Pinned {
 /// An error if the world's contents are no longer `storage`.
 void require_unmoved(const World& world, const Storage& storage);
 [[noreturn]] void fail_world_gone(const char* object);
-
-/// Values that wait for a spawn. Cheaper to compile than a std::tuple.
-template <std::size_t I, class T> struct Carried {
-    T value;
-};
-template <class Indexes, class... Ts> struct Cargo;
-template <std::size_t... I, class... Ts>
-struct Cargo<std::index_sequence<I...>, Ts...> : Carried<I, Ts>... {
-    static Entity spawn(World& world, Entity /*subject*/, Entity /*target*/,
-                        [[maybe_unused]] void* payload) {
-        return world.spawn(
-            static_cast<Ts&&>(static_cast<Cargo*>(payload)->Carried<I, Ts>::value)...);
-    }
-    static Entity instantiate(World& world, Entity prefab, Entity /*target*/,
-                              [[maybe_unused]] void* payload) {
-        return world.instantiate(
-            prefab, static_cast<Ts&&>(static_cast<Cargo*>(payload)->Carried<I, Ts>::value)...);
-    }
-};
-template <class... Given>
-using CargoOf = Cargo<std::index_sequence_for<Given...>, std::remove_cvref_t<Given>...>;
 
 }  // namespace weft::detail

@@ -18,11 +18,7 @@ template <bool Stateful, class... Ps> struct KnownSignature {
     using Parameters = TypeList<Ps...>;
     static constexpr bool stateful = Stateful;
 };
-template <class Function> struct Signature : KnownSignature<false> {
-    static_assert(never<Function>,
-                  "weft: a system's access comes from its parameters' types, so its callback needs "
-                  "one fixed signature. Spell out each type, with no auto and no overloads.");
-};
+template <class Function> struct Signature {};
 template <class Function>
     requires requires { &Function::operator(); }
 struct Signature<Function> : Signature<decltype(&Function::operator())> {};
@@ -39,7 +35,7 @@ template <class P>
 concept IsService = requires { Service<std::remove_cvref_t<P>>::parameter; };
 
 template <> struct Service<Time> {
-    static constexpr Parameter parameter{};
+    static constexpr Parameter parameter{Need::time};
     static Time get(const Job& job, Binding /*binding*/) { return job.time; }
 };
 template <> struct Service<World> {
@@ -51,7 +47,6 @@ template <> struct Service<Commands> {
     static Commands& get(const Job& job, Binding /*binding*/) { return *job.commands; }
 };
 template <class T> struct Service<Res<T>> {
-    static_assert(!is_pair<T>, "weft: a Pair cannot be a resource.");
     static constexpr Parameter parameter{Need::resource, !std::is_const_v<T>, false, &key_for<T>};
     static Res<T> get(const Job& /*job*/, Binding binding) {
         return Res<T>{static_cast<T*>(binding.data)};
@@ -65,7 +60,7 @@ template <class T> struct Service<Lookup<T>> {
 template <class Event> struct Service<Inbox<Event>> {
     static constexpr Parameter parameter{Need::inbox, false, false, &key_for<Event>};
     static Inbox<Event> get(const Job& /*job*/, Binding binding) {
-        return {static_cast<const Event*>(binding.data), binding.count};
+        return {binding.data, binding.count};
     }
 };
 template <class Event> struct Service<Outbox<Event>> {
@@ -86,29 +81,47 @@ template <class... Terms> struct Service<Query<Terms...>> {
     }
 };
 
-template <class P> constexpr Parameter parameter_for() {
+/// What a callback is called for.
+enum class Form : std::uint8_t { each, spans, raw_spans, whole, condition };
+
+/// Whether the parameter says which entities a call is for.
+template <Form F, class P>
+inline constexpr bool is_subject =
+    (F == Form::each && std::is_same_v<std::remove_cvref_t<P>, Entity>) ||
+    (F == Form::spans && std::is_same_v<std::remove_cvref_t<P>, std::span<const Entity>>) ||
+    (F == Form::raw_spans && std::is_same_v<std::remove_cvref_t<P>, RawSpan>);
+template <Form F, class P> inline constexpr bool is_term = !IsService<P> && !is_subject<F, P>;
+
+template <class T>
+inline constexpr bool is_number = std::is_arithmetic_v<T> || requires { typename T::period; };
+template <class T> inline constexpr bool is_number<std::span<T>> = is_number<T>;
+template <class T> inline constexpr bool is_span = false;
+template <class T> inline constexpr bool is_span<std::span<T>> = true;
+template <class T> inline constexpr bool is_span<FieldSpans<T>> = true;
+
+template <Form F, class P> constexpr Parameter parameter_for() {
     if constexpr (std::is_same_v<P, const World&>) {
         return {Need::const_world};
     } else if constexpr (IsService<P>) {
         Parameter parameter = Service<std::remove_cvref_t<P>>::parameter;
-        static_assert(std::is_lvalue_reference_v<P> || (!std::is_same_v<std::decay_t<P>, World> &&
-                                                        !std::is_same_v<std::decay_t<P>, Commands>),
-                      "weft: a system takes the World, or its Commands, by reference.");
+
         parameter.by_value = !std::is_reference_v<P>;
         return parameter;
-    } else {
+    } else if constexpr (is_subject<F, P>) {
         return {};
+    } else {
+        return {.need = Need::term,
+                .is_number = is_number<std::remove_cvref_t<P>>,
+                .is_span = is_span<std::remove_cvref_t<P>>};
     }
 }
 /// With one to spare, as an array cannot be empty.
-template <class... Ps> inline constexpr Parameter parameters_for[] = {parameter_for<Ps>()..., {}};
+template <Form F, class... Ps>
+inline constexpr Parameter parameters_for[] = {parameter_for<F, Ps>()..., {}};
 
 /// The query term that a parameter of each() stands for. A value is a read.
 template <class P> struct EachTerm {
     using Type = const std::remove_cvref_t<P>;
-    static_assert(!is_pair<P>,
-                  "weft: a Pair's callback is given its value. Name the terms, as in "
-                  "each<Pair<R, T>>(...), and take the value's type.");
 };
 template <class T> struct EachTerm<T&> {
     using Type = T;
@@ -124,16 +137,35 @@ template <class T> struct EachTerm<Target<T>> {
 };
 
 /// The same for spans().
-template <class Plain> struct SpanTerm {
-    static_assert(never<Plain>,
-                  "weft: a system over spans takes each component as a std::span<T> or a "
-                  "FieldSpans<T>.");
-};
+template <class Plain> struct SpanTerm;
 template <class T> struct SpanTerm<std::span<T>> {
     using Type = T;
 };
 template <class T> struct SpanTerm<FieldSpans<T>> {
     using Type = T;
 };
+
+template <Form F, class P> auto term_list() {
+    if constexpr (!is_term<F, P>) {
+        return TypeList<>{};
+    } else if constexpr (F == Form::each) {
+        return TypeList<typename EachTerm<P>::Type>{};
+    } else {
+        return TypeList<typename SpanTerm<std::remove_cvref_t<P>>::Type>{};
+    }
+}
+
+/// The terms that were named, or else those that the parameters stand for.
+template <Form F, class... Named, class... Ps> auto terms_for(TypeList<Ps...> /*parameters*/) {
+    if constexpr (sizeof...(Named) != 0) {
+        return TypeList<Named...>{};
+    } else {
+        return (TypeList<>{} + ... + term_list<F, Ps>());
+    }
+}
+
+template <class Term>
+using SpanFor = decltype(Fetch<Term>::span(std::declval<const RunCursor&>(),
+                                           std::declval<const detail::Term&>()));
 
 }  // namespace weft::detail

@@ -186,6 +186,8 @@ struct Column : Directory, Pinned {
     bool rare;
     /// Set for a run-time component that was destroyed. Its column stays, for snapshots.
     bool retired = false;
+    /// Set once World::component() has named it.
+    bool declared = false;
     Traits traits;
     Entity id;
     Storage* storage;

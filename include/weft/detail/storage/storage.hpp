@@ -138,6 +138,9 @@ struct Storage : Pinned {
     /// Guards what concurrent readers may add to: `weak_worlds`, and the caches of later layers.
     mutable SpinLock readers_lock;
     mutable WeakWorld* weak_worlds = nullptr;
+    /// The address of the World that owns it, and whether the C API has made others over it.
+    std::uintptr_t holder = 0;
+    bool has_views = false;
 
 private:
     [[nodiscard]] bool is_living_component(Entity id) const;
