@@ -505,8 +505,8 @@ public:
         detail::reserve(storage(), {keys, sizeof...(Ts)}, count,
                         &detail::recipe_key<std::remove_cv_t<Ts>...>);
     }
-    /// Regroups entities into dense runs, by data components and then by tags, and frees spare
-    /// blocks.
+    /// Regroups entities into dense runs, by data components and then by tags, and gives back
+    /// the memory that only an earlier peak needed.
     ///
     /// Handles stay valid; references and the order of iteration do not. An entity with a value
     /// that cannot be moved without throwing stays put. Returns the number of moves. An error

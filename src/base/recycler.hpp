@@ -22,6 +22,13 @@ public:
         return *all_.back();
     }
     void give_back(T& object) noexcept { idle_.push_reserved(&object); }
+    /// Destroys the idle objects, and with them the room that they had grown.
+    void release_idle() noexcept {
+        while (!idle_.empty()) {
+            all_.remove(idle_.back());
+            all_.heap().destroy(idle_.pop_back());
+        }
+    }
 
 private:
     Vector<T*> all_;

@@ -113,6 +113,7 @@ std::string WorldBuilder::create_entities(const Handles& handles) {
         if (slot_table.pages[number]->group == nullptr)
             slot_table.free_pages.push_reserved(slot_table.pages[number]);
     }
+    if (state_.entities.is_past_a_peak()) state_.entities.shrink();
     return {};
 }
 

@@ -9,9 +9,9 @@ namespace weft::detail {
 Handles PlacementView::handles() const {
     const EntityTable& table = state_.entities;
     Handles handles{table.range_first, table.range_end};
-    for (std::uint32_t i = 0; i < table.free_count; ++i) {
-        handles.free.emplace_back(table.spare[i], table.record(table.spare[i]).generation);
-    }
+    table.for_each_free([&](Entity last) { handles.free.push_back(last); });
+    std::ranges::reverse(handles.free);
+    handles.past_a_peak = table.is_past_a_peak();
     const auto consider = [&](std::uint64_t key) {
         if (key >= first_component_index) return;
         const auto index = static_cast<std::uint32_t>(key);

@@ -18,6 +18,8 @@ struct Handles {
     std::vector<Entity> unlisted{};
     /// The highest generations of the living indexes that spawn_at() has wound back.
     std::vector<Entity> ceilings{};
+    /// Whether the free indexes far outnumber the entities.
+    bool past_a_peak = false;
 };
 
 /// Entities that are born side by side; or null.

@@ -9,7 +9,7 @@ namespace weft::detail::io {
 namespace {
 
 constexpr std::string_view magic = "WEFT";
-constexpr std::uint16_t format_version = 1;
+constexpr std::uint16_t latest_version = 2;
 constexpr std::size_t header_size = 16;
 constexpr std::size_t hash_size = 8;
 constexpr int max_compression = 19;
@@ -68,7 +68,8 @@ void check_size(std::uint64_t size, const Limits& limits) {
            " bytes. If the data is sound, raise Limits::max_bytes.");
 }
 
-std::vector<std::byte> seal(Content content, Bytes payload, int compression) {
+std::vector<std::byte> seal(Content content, Bytes payload, int compression,
+                            std::uint16_t version) {
     if (compression < 0 || compression > max_compression) {
         refuse("the compression level is " + std::to_string(compression) + ". Use 0 to 19.");
     }
@@ -80,7 +81,7 @@ std::vector<std::byte> seal(Content content, Bytes payload, int compression) {
     out.extend(header_size + stored.size() + hash_size);
     out.clear();
     out.raw(as_bytes(magic));
-    out.fixed(format_version);
+    out.fixed(version);
     out.fixed(content);
     out.fixed(compression != 0 ? Packing::zstd : Packing::none);
     out.fixed<std::uint64_t>(payload.size());
@@ -103,9 +104,9 @@ Bytes unseal(Content content, Bytes input, const Limits& limits, std::vector<std
         XXH3_64bits(hashed.data(), hashed.size())) {
         refuse("it is damaged or cut short: its checksum does not match. Use another copy.");
     }
-    if (version != format_version) {
+    if (version == 0 || version > latest_version) {
         refuse("it has format version " + std::to_string(version) +
-               ", and this program reads version 1. Use a newer program.");
+               ", and this program reads versions 1 and 2. Use a newer program.");
     }
     if (found != content) {
         refuse(content == Content::save ? "it is not a save. For a delta, use apply_delta()."

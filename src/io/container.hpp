@@ -8,7 +8,8 @@ namespace weft::detail::io {
 
 enum class Content : std::uint8_t { save = 'S', delta = 'D' };
 
-std::vector<std::byte> seal(Content content, Bytes payload, int compression);
+std::vector<std::byte> seal(Content content, Bytes payload, int compression,
+                            std::uint16_t version = 1);
 
 /// Checks the envelope and returns the payload, which lies in `input` or in `storage`.
 Bytes unseal(Content content, Bytes input, const Limits& limits, std::vector<std::byte>& storage);

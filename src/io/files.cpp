@@ -94,9 +94,9 @@ template <class Keep>
 Result save_to(const World& world, const std::string& name, const SaveOptions& options, Keep keep) {
     return attempt(name, [&] {
         Result result;
-        const ByteWriter payload = write_save(world, result);
+        const auto [payload, version] = write_save(world, result);
         note_size(result, payload.size());
-        keep(seal(Content::save, payload.bytes(), options.compression), result);
+        keep(seal(Content::save, payload.bytes(), options.compression, version), result);
         return result;
     });
 }

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "mutation/relocation.hpp"
+#include "mutation/shrinking.hpp"
 #include "storage/slabs.hpp"
 
 namespace weft::detail {
@@ -342,8 +343,10 @@ std::size_t compact(Storage& storage, std::size_t budget) {
     const bool idle = next_bit(untidy.data(), untidy.size(), 0) == none;
     const std::size_t moved = idle ? 0 : budget - Compactor{state, budget}.run();
     if (budget != ~std::size_t{0}) return moved;
+    const std::size_t lowered = lower_pages(state);
     pack_columns(state);
-    return moved;
+    release_peak_memory(state);
+    return moved + lowered;
 }
 
 }  // namespace weft::detail

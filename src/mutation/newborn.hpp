@@ -47,7 +47,10 @@ constexpr bool is_sampled(std::uint64_t number) { return number * 0x9E3779B97F4A
 
 /// Whether the next empty spawn is one that checks its guess.
 WEFT_INLINE bool next_spawn_is_sampled(const EntityTable& table) {
-    if (table.free_count == 0) return is_sampled(table.alive);
+    if (table.free_count == 0) {
+        const Entity front = table.packed.left.front;
+        return is_sampled(table.is_packed() ? front.index() + front.generation() : table.alive);
+    }
     const std::uint32_t index = table.spare[table.free_count - 1];
     return is_sampled(index + table.record(index).generation);
 }

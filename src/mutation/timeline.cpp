@@ -5,6 +5,7 @@
 
 #include <weft/detail/storage/storage.hpp>
 
+#include "base/shrink.hpp"
 #include "storage/values.hpp"
 
 namespace weft::detail {
@@ -82,9 +83,19 @@ void EventQueue::reserve(std::size_t wanted) {
                  " cannot be moved without throwing. Give it a noexcept move constructor.");
     }
     const std::size_t least = std::min<std::size_t>(16, 4096 / stride(*type));
-    const std::size_t capacity = std::max({wanted, capacity_ * 2, least});
-    auto* events =
-        static_cast<std::byte*>(heap.allocate(capacity * stride(*type), type->alignment));
+    reallocate(std::max({wanted, capacity_ * 2, least}));
+}
+
+void EventQueue::shrink() {
+    const std::size_t wanted = std::max(count, promised);
+    if (is_wasteful(capacity_ * stride(*type), wanted * stride(*type))) reallocate(wanted);
+}
+
+void EventQueue::reallocate(std::size_t capacity) {
+    Heap& heap = positions.heap();
+    std::byte* events = nullptr;
+    if (capacity != 0)
+        events = static_cast<std::byte*>(heap.allocate(capacity * stride(*type), type->alignment));
     relocate_events(*type, events, events_, count);
     heap.deallocate(events_, capacity_ * stride(*type), type->alignment);
     events_ = events;

@@ -32,6 +32,8 @@ struct EventQueue : Pinned {
     [[nodiscard]] std::uint64_t end() const { return first + count; }
     /// Makes room for `wanted` events in all.
     void reserve(std::size_t wanted);
+    /// Gives back the room beyond what it holds or has promised.
+    void shrink();
     /// The source must not refer to an event of this queue.
     void push(const Source& source);
     /// Destroys the oldest events.
@@ -47,6 +49,8 @@ struct EventQueue : Pinned {
     Vector<InboxPosition*> positions;
 
 private:
+    void reallocate(std::size_t capacity);
+
     std::byte* events_ = nullptr;
     std::size_t capacity_ = 0;
 };

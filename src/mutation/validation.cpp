@@ -127,6 +127,12 @@ private:
         for (const HashMap::Entry& entry : table.far_records.entries()) {
             if (entry.key != HashMap::vacant) check(entry.key);
         }
+        for (PackedHandles::Position left = table.packed.left; left.count != 0;) {
+            const Entity last = table.packed.pop(left);
+            require(table.record(last.index()).generation == 0 && last.generation() != 0 &&
+                        last.index() < table.packing.end && table.next == none,
+                    "the packed list of free indexes is wrong");
+        }
         require(alive == placed_ && listed == table.free_count && living_ == table.alive,
                 "the entity table's counts are wrong");
     }

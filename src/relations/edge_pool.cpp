@@ -5,10 +5,17 @@
 namespace weft::detail {
 
 EdgePool::~EdgePool() {
+    used = 0;
+    drop_unused_chunks();
+}
+
+void EdgePool::drop_unused_chunks() noexcept {
     Heap& heap = chunks.heap();
-    for (Edge* chunk : chunks) heap.deallocate(chunk, sizeof(Edge) * chunk_size, sizeof(Edge));
-    for (void** chunk : values) {
-        heap.deallocate(static_cast<void*>(chunk), sizeof(void*) * chunk_size, alignof(void*));
+    while (chunks.size() * chunk_size >= std::size_t{used} + chunk_size) {
+        heap.deallocate(chunks.pop_back(), sizeof(Edge) * chunk_size, sizeof(Edge));
+        heap.deallocate(static_cast<void*>(values.pop_back()), sizeof(void*) * chunk_size,
+                        alignof(void*));
+        chunk_stamps.pop_back();
     }
 }
 

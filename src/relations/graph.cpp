@@ -1,5 +1,7 @@
 #include "relations/graph.hpp"
 
+#include <algorithm>
+
 namespace weft::detail {
 namespace {
 
@@ -64,6 +66,29 @@ void note_change(Graph& graph, const Column& relation, bool backward) {
     if (&relation != graph.registry.child_of) return;
     ++graph.tree_version;
     if (backward) graph.backward_version = graph.tree_version;
+}
+
+void renumber(Graph& graph, Column& relation, EdgeId from, EdgeId to) noexcept {
+    Edge& edge = graph.change_edge(to) = graph.edges[from];
+    if (void** values = graph.edges.values[to / EdgePool::chunk_size])
+        values[to % EdgePool::chunk_size] = graph.edges.value(from);
+    for (const Side::Value side : {Side::source, Side::target}) {
+        if (edge.next[side] == from) {
+            edge.next[side] = edge.previous[side] = to;
+        } else {
+            graph.change_edge(edge.next[side]).previous[side] = to;
+            graph.change_edge(edge.previous[side]).next[side] = to;
+        }
+        Column& index = side == Side::source ? *relation.outgoing : *relation.incoming;
+        EdgeId& head = *head_in(index, edge.ends[side]);
+        if (head == from) {
+            head = to;
+            index.touch(page_of(edge.ends[side]));
+        } else if (side == Side::source) {
+            relation.later_edges.put(pair_key(edge.source(), edge.target()), to);
+        }
+    }
+    note_change(graph, relation, false);
 }
 
 }  // namespace
@@ -150,6 +175,30 @@ void retarget(Graph& graph, Column& relation, Outgoing& pair, Slot target) {
     attach(graph, incoming, Side::target, pair.first, edge);
     if ((incoming.hooks & Hook::stamped) != 0) relation.outgoing->touch(page_of(edge.source()));
     note_change(graph, relation, target > edge.source());
+}
+
+void pack_edges(Graph& graph) {
+    EdgePool& pool = graph.edges;
+    if (std::ranges::any_of(pool.values, [](void** chunk) { return chunk != nullptr; })) {
+        for (std::size_t i = 0; i * EdgePool::chunk_size < pool.count; ++i) pool.open_values(i);
+    }
+    EdgeId hole = 0;
+    for_each_source(graph, [&](Column& relation, Slot source) {
+        const EdgeId& first = outgoing_of(relation, source)->first;
+        EdgeId edge = first;
+        do {
+            if (edge >= pool.count) {
+                while (pool[hole].serial != 0) ++hole;
+                renumber(graph, relation, std::exchange(edge, hole), hole);
+            }
+            edge = pool[edge].next[Side::source];
+        } while (edge != first);
+    });
+    pool.free = none;
+    pool.used = pool.count;
+    pool.stamp = graph.slot_table.stamp;
+    // A snapshot's copy of the last chunk is as long as was in use.
+    if (pool.used != 0) graph.change_edge(pool.used - 1);
 }
 
 void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept {

@@ -48,6 +48,8 @@ struct EdgePool : Pinned {
     EdgeId take(void* value) noexcept;
     void give_back(EdgeId edge) noexcept;
     void open_values(std::size_t chunk);
+    /// Gives back the chunks from which no edge has been taken.
+    void drop_unused_chunks() noexcept;
 
     Vector<Edge*> chunks;
     /// Beside `chunks`; null until an edge of that chunk has a value.
@@ -136,6 +138,17 @@ void for_each_edge(const Graph& graph, const Column& relation, Side::Value side,
     });
 }
 
+/// Calls `visit(Column& relation, Slot source)` for each source of each relation.
+template <class Visit> void for_each_source(const Graph& graph, Visit visit) {
+    for (Column* relation : graph.registry.columns) {
+        const Column* sources = relation->outgoing;
+        if (sources == nullptr) continue;
+        for (Slot slot = sources->next_holder(0); slot != none;
+             slot = sources->next_holder(slot + 1))
+            visit(*relation, slot);
+    }
+}
+
 /// The edge of one pair, or `none`.
 EdgeId find_edge(const Column& relation, Slot source, Slot target);
 
@@ -173,6 +186,8 @@ EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* valu
 void unlink(Graph& graph, Column& relation, EdgeId edge) noexcept;
 /// Has the effect of unlinking a source's only pair, a tag, and linking it to another target.
 void retarget(Graph& graph, Column& relation, Outgoing& pair, Slot target);
+/// Gives the edges the lowest ids, so that none is free below EdgePool::used.
+void pack_edges(Graph& graph);
 /// Updates the edges of an entity that has moved, once for each index that it is in.
 void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept;
 

@@ -7,6 +7,7 @@ ChangedRecords::ChangedRecords(const Storage& storage, const Baseline& baseline,
     : table_(storage.entities), chunks_(chunks) {
     const Frame* before = baseline.frame;
     known_ = baseline.covers(table_.stamp) && before->entities.dense_size == table_.dense.size() &&
+             before->entities.packed_left.count == table_.packed.left.count &&
              before->entities.irregular_changes == table_.irregular_changes;
     if (!known_) return;
     chunks_.clear();

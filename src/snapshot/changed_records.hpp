@@ -21,6 +21,8 @@ public:
         return (chunk + 1) * (Chunk::span_bytes / sizeof(std::uint32_t)) <= free_kept_;
     }
 
+    [[nodiscard]] bool keeps_packed_list(std::uint32_t /*chunk*/) const { return known_; }
+
 private:
     void note(std::uint32_t index);
     void compare(const Page& page, const Piece* old);

@@ -71,6 +71,10 @@ struct SavedEntities {
     Range free;
     SavedMap far_records;
     SavedMap ceilings;
+    Range packed;
+    std::size_t packed_bytes = 0;
+    PackedHandles::Position packed_left;
+    TablePacking packing;
     std::size_t dense_size = 0;
     std::size_t spare_size = 0;
     std::uint32_t free_count = 0;
@@ -219,6 +223,7 @@ struct Baseline {
     [[nodiscard]] bool covers_entities(const Storage& storage) const {
         return covers(storage.entities.stamp) &&
                frame->entities.dense_size == storage.entities.dense.size() &&
+               frame->entities.packed_left.count == storage.entities.packed.left.count &&
                std::all_of(storage.slot_table.pages.begin(), storage.slot_table.pages.end(),
                            [&](const Page* page) { return page->stamp <= stamp; });
     }

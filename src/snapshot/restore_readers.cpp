@@ -17,6 +17,8 @@ std::string_view name_of(const Reader& reader) { return {reader.name.data(), rea
 void load_marks(SlotSet& marks, const Frame& frame, Range range) {
     marks.clear();
     for (const MarkedPage& saved : part_of(frame.marks, range)) {
+        // The marks of empty pages mean nothing, and the world may have given those back.
+        if (saved.page >= frame.page_groups.size()) return;
         for (std::uint32_t w = 0; w < page_words; ++w)
             marks.set_word(saved.page, w, saved.words[w]);
     }

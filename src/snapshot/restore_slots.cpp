@@ -72,6 +72,7 @@ void Restoration::plan_entities() {
     if (table.spare.size() < saved.spare_size) table.spare.resize_for_overwrite(saved.spare_size);
     table.far_records.reserve(saved.far_records.size);
     table.ceilings.reserve(saved.ceilings.size);
+    table.packed.bytes.reserve(saved.packed_bytes);
     load_map(plan_.far_records, saved.far_records);
     if (baseline_.frame != nullptr)
         plan_.changed_records.reserve(
@@ -94,6 +95,10 @@ void Restoration::commit_entities() noexcept {
     table.dense.resize_for_overwrite(saved.dense_size);
     load(table.dense.data(), saved.dense, &ChangedRecords::keeps_records);
     load(table.spare.data(), saved.free, &ChangedRecords::keeps_free_list);
+    table.packed.bytes.resize_for_overwrite(saved.packed_bytes);
+    load(table.packed.bytes.data(), saved.packed, &ChangedRecords::keeps_packed_list);
+    table.packed.left = saved.packed_left;
+    table.packing = saved.packing;
     load_map(table.far_records, saved.far_records);
     load_map(table.ceilings, saved.ceilings);
     table.free_count = saved.free_count;

@@ -15,7 +15,8 @@ EntityTable::EntityTable(Heap& heap, std::uint32_t last_generation)
       spare(heap),
       max_generation(last_generation),
       far_records(heap),
-      ceilings(heap) {}
+      ceilings(heap),
+      packed(heap) {}
 
 Record EntityTable::far_record(std::uint32_t index) const {
     const std::uint64_t* bits = far_records.find(index);
@@ -63,6 +64,7 @@ void EntityTable::create(std::uint32_t index) {
 }
 
 void EntityTable::reserve(std::size_t count) {
+    if (count > free_count) unpack(count - free_count);
     if (count <= free_count) return;
     const std::size_t fresh = std::min<std::size_t>(count - free_count, range_end - next);
     const std::size_t end = next + fresh;
@@ -73,6 +75,7 @@ void EntityTable::reserve(std::size_t count) {
 }
 
 Entity EntityTable::issue_slowly(Slot slot) {
+    if (free_count == 0) unpack(1);
     std::uint32_t index = 0;
     if (free_count != 0) {
         index = spare[--free_count];
@@ -96,6 +99,7 @@ Entity EntityTable::issue_slowly(Slot slot) {
 }
 
 std::uint32_t EntityTable::issue_run(Slot first, std::uint32_t count, Entity* handles) {
+    if (free_count == 0) unpack(count);
     if (free_count != 0) {
         count = std::min(count, free_count);
         for (std::uint32_t i = 0; i < count; ++i) handles[i] = issue(first + i);
@@ -137,6 +141,7 @@ void EntityTable::revoke(Entity entity) noexcept {
 
 void EntityTable::issue_at(Entity entity, Slot slot) {
     const std::uint32_t index = entity.index();
+    if (is_packed() && index < packing.end && record(index).generation == 0) unpack_all();
     const Record old = record(index);
     ++irregular_changes;
     if (old.generation == 0) {
@@ -172,6 +177,7 @@ void EntityTable::retire_slowly(Entity entity) noexcept {
 
 void EntityTable::set_range(std::uint32_t first, std::uint32_t end) {
     if (first == range_first && end == range_end) return;
+    unpack_all();
     const auto list = [&](std::uint32_t position, Slot slot) {
         write(spare[position], {record(spare[position]).generation, slot});
     };

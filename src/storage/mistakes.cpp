@@ -6,7 +6,12 @@ namespace {
 std::string fate_of(const Storage& storage, Entity entity) {
     if (!entity) return "which is the null handle";
     if (entity == any) return "which is the wildcard";
-    const Record record = storage.entities.record(entity.index());
+    Record record = storage.entities.record(entity.index());
+    if (record.generation == 0 && storage.entities.is_packed()) {
+        storage.entities.for_each_free([&](Entity last) {
+            if (last.index() == entity.index()) record.generation = last.generation();
+        });
+    }
     if (record.generation < entity.generation() && storage.registry.find(entity) == nullptr) {
         return "which this world never issued";
     }

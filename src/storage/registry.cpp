@@ -3,6 +3,7 @@
 #include <weft/detail/storage/edge.hpp>
 #include <weft/detail/storage/storage.hpp>
 
+#include "base/shrink.hpp"
 #include "reflect/defined_type.hpp"
 
 namespace weft::detail {
@@ -227,6 +228,13 @@ void Registry::release_if_unused(Column& column) noexcept {
     }
     if (column.observers != nullptr) column.observers->rank = 0;
     column.owner = std::exchange(idle_, &column);
+}
+
+void Registry::shrink() {
+    while (idle_ != nullptr) storage_.heap.destroy(std::exchange(idle_, idle_->owner));
+    detail::shrink(columns);
+    detail::shrink(cascading);
+    detail::shrink(by_id_);
 }
 
 void Registry::set_traits(Column& column, Traits traits) {

@@ -21,16 +21,27 @@ SlotSet::~SlotSet() {
 }
 
 void SlotSet::cover(std::size_t pages) {
+    if (memory_.size() < (pages + 63) / 64 + pages * page_words) reallocate(pages);
+}
+
+void SlotSet::uncover(std::size_t pages) {
+    if (memory_.size() > (pages + 63) / 64 + pages * page_words) reallocate(pages);
+}
+
+void SlotSet::forget_from(std::uint32_t page) noexcept {
+    while ((page = next_page(page)) != none) clear_bit(memory_.data(), page);
+}
+
+void SlotSet::reallocate(std::size_t pages) {
     const auto summary_words = static_cast<std::uint32_t>((pages + 63) / 64);
-    if (memory_.size() >= summary_words + pages * page_words) return;
-    Vector<Word> larger{storage_.heap};
-    larger.resize_for_overwrite(summary_words + pages * page_words);
-    std::fill(std::copy_n(memory_.data(), summary_words_, larger.data()),
-              larger.data() + summary_words, 0);
+    Vector<Word> resized{storage_.heap};
+    resized.resize_for_overwrite(summary_words + pages * page_words);
+    std::fill(std::copy_n(memory_.data(), std::min(summary_words, summary_words_), resized.data()),
+              resized.data() + summary_words, 0);
     for (auto page = next_page(0); page != none; page = next_page(page + 1))
         std::copy_n(room(page), page_words,
-                    &larger[summary_words + std::size_t{page} * page_words]);
-    memory_.swap(larger);
+                    &resized[summary_words + std::size_t{page} * page_words]);
+    memory_.swap(resized);
     summary_words_ = summary_words;
 }
 

@@ -66,6 +66,9 @@ public:
     /// For the world: makes room for `pages`, and follows an entity that moves.
     void cover(std::size_t pages);
     void move(Slot from, Slot to);
+    /// For the world: forgets the pages from this one on; and keeps room for only `pages`.
+    void forget_from(std::uint32_t page) noexcept;
+    void uncover(std::size_t pages);
 
 private:
     [[nodiscard]] bool has_page(std::uint32_t page) const {
@@ -75,6 +78,7 @@ private:
         return const_cast<Word*>(memory_.data()) + summary_words_ + std::size_t{page} * page_words;
     }
     void start_page(std::uint32_t page);
+    void reallocate(std::size_t pages);
 
     Storage& storage_;
     /// A bit for each page, and then each page's words, which mean nothing without that bit.

@@ -127,7 +127,23 @@ void SlotTable::add_page() {
     }
     pages.push_reserved(Page::create(storage_.heap, static_cast<std::uint32_t>(pages.size())));
     set_bit(untidy_pages.data(), pages.back()->number);
+    // A snapshot may know a page of this number that has since been given back.
+    pages.back()->stamp = stamp;
     free_pages.insert(0, pages.back());
+}
+
+void SlotTable::drop_last_pages() noexcept {
+    std::size_t dropped = 0;
+    for (; pages.back()->group == nullptr; ++dropped) {
+        clear_bit(untidy_pages.data(), pages.back()->number);
+        Page::destroy(pages.pop_back());
+    }
+    if (dropped == 0) return;
+    std::copy(free_pages.begin() + dropped, free_pages.end(), free_pages.begin());
+    free_pages.resize(free_pages.size() - dropped);
+    untidy_pages.resize((pages.size() + 63) / 64);
+    for (SlotSet* set : storage_.slot_sets)
+        set->forget_from(static_cast<std::uint32_t>(pages.size()));
 }
 
 Page& SlotTable::open_page(Group& host) {

@@ -37,6 +37,7 @@ void ValuePool::reserve(Heap& heap, const TypeInfo& type, std::size_t count) {
     const std::size_t bytes = header + cells * cell;
     auto* memory = static_cast<std::byte*>(heap.allocate(bytes, alignment));
     chunks_ = ::new (memory) Chunk{chunks_, bytes};
+    cell_count_ += cells;
     for (std::size_t i = cells; i-- > 0;) give_back(memory + header + i * cell);
 }
 
@@ -46,7 +47,7 @@ void ValuePool::release(Heap& heap, const TypeInfo& type) noexcept {
         heap.deallocate(chunk, chunk->bytes, cell_alignment(type));
     }
     free_ = nullptr;
-    free_count_ = 0;
+    free_count_ = cell_count_ = 0;
 }
 
 std::size_t ValuePool::bytes() const {

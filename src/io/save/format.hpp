@@ -15,8 +15,20 @@ enum : std::uint8_t {
     dies_with_id_bit = 8
 };
 
-ByteWriter write_save(WorldView world, Result& result);
+struct Payload {
+    ByteWriter bytes;
+    /// The lowest version of the format that can hold it.
+    std::uint16_t version;
+};
+
+Payload write_save(WorldView world, Result& result);
 void read_save(Bytes payload, Loader& loader);
+
+// The part that decides the next handles.
+
+/// Returns the lowest version of the format that has what it wrote.
+std::uint16_t write_handles(ByteWriter& out, WorldView world);
+Handles read_handles(Parser& parser);
 
 // The part that says which entity sits in which slot, and where the next will go.
 

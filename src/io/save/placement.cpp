@@ -8,28 +8,6 @@ namespace {
 // A page's owner in a file. From `first_listed_owner` on, it is a group in the file's list.
 enum : std::uint32_t { free_page, shared_page, component_page, first_listed_owner };
 
-void write_handles(ByteWriter& out, const Handles& handles) {
-    out.count(handles.first_index);
-    out.count(handles.end_index);
-    for (const auto* list : {&handles.free, &handles.unlisted, &handles.ceilings}) {
-        out.count(list->size());
-        for (const Entity entity : *list) out.entity(entity);
-    }
-}
-
-Handles read_handles(Parser& parser) {
-    Handles handles;
-    handles.first_index = parser.in.u32();
-    handles.end_index = parser.in.u32();
-    for (auto* list : {&handles.free, &handles.unlisted, &handles.ceilings}) {
-        const std::size_t count = parser.in.count();
-        parser.reading.charge(count, 64);
-        list->resize(count);
-        for (Entity& entity : *list) entity = parser.in.entity();
-    }
-    return handles;
-}
-
 /// Returns the position of each group in the list, by its number. They are listed by name, so that
 /// the bytes do not depend on the order in which the world met them.
 std::vector<std::uint32_t> write_groups(Writer& out, const Contents& contents) {
@@ -217,7 +195,7 @@ private:
 void write_placement(Writer& out, const Contents& contents) {
     const PlacementView placement{contents.world};
     placement.settle();
-    write_handles(out.body, placement.handles());
+
     const std::vector<std::uint32_t> positions = write_groups(out, contents);
     std::uint32_t count = placement.page_count();
     while (count != 0 && !placement.host(count - 1)) --count;

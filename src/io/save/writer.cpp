@@ -60,10 +60,11 @@ void write_traits(Writer& out, WorldView world) {
 
 }  // namespace
 
-ByteWriter write_save(WorldView world, Result& result) {
+Payload write_save(WorldView world, Result& result) {
     const Contents contents{world};
     contents.note_unloadable(result);
     Writer out{contents};
+    const std::uint16_t version = write_handles(out.body, world);
     write_placement(out, contents);
     write_traits(out, world);
     write_holders(out, contents);
@@ -74,7 +75,7 @@ ByteWriter write_save(WorldView world, Result& result) {
         out.value(column, column.resource());
     }
     write_pending(out, contents, result);
-    return out.finish();
+    return {out.finish(), version};
 }
 
 }  // namespace weft::detail::io

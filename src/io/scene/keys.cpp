@@ -1,5 +1,6 @@
 #include "io/scene/keys.hpp"
 
+#include "io/handle_runs.hpp"
 #include "io/value/json.hpp"
 
 namespace weft::detail::io {
@@ -68,7 +69,13 @@ Handles read_handles(Json root, Handles handles, Reading& reading) {
                                     {"ceilings", &handles.ceilings}}) {
         const Json items = optional_member(json, key, JsonKind::array, "a list of handles");
         reading.charge(items.size(), 64);
-        for (const Json item : items) list->push_back(read_handle(item));
+        for (const Json item : items) {
+            if (HandleRun run; item.is(JsonKind::string) && parse_run(item.string(), run)) {
+                append_run(*list, run, reading);
+            } else {
+                list->push_back(read_handle(item));
+            }
+        }
     }
     return handles;
 }

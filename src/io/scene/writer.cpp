@@ -3,6 +3,7 @@
 #include "base/utf8.hpp"
 #include "io/contents.hpp"
 
+#include "io/handle_runs.hpp"
 #include "io/scene/scene.hpp"
 #include "io/value/json.hpp"
 
@@ -242,6 +243,7 @@ private:
         const bool ranged = handles.first_index != 0 || handles.end_index != first_component_index;
         if (!ranged && handles.free.empty() && handles.unlisted.empty() && handles.ceilings.empty())
             return;
+        const std::vector<HandleRun> runs = free_runs(handles);
         member(1, "handles");
         out_ += '{';
         member(2, "range");
@@ -253,8 +255,14 @@ private:
             if (list->empty()) continue;
             member(2, key);
             out_ += '[';
-            for (const Entity entity : *list)
-                write_string(out_ += out_.back() == '[' ? "" : ", ", handle_text(entity));
+            const auto add = [&](const std::string& text) {
+                write_string(out_ += out_.back() == '[' ? "" : ", ", text);
+            };
+            if (list == &handles.free && !runs.empty()) {
+                for (const HandleRun& run : runs) add(run_text(run));
+            } else {
+                for (const Entity entity : *list) add(handle_text(entity));
+            }
             out_ += ']';
         }
         close(1, '}');

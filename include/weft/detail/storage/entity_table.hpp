@@ -5,6 +5,7 @@
 #include <bit>
 
 #include <weft/detail/base/hash_map.hpp>
+#include <weft/detail/storage/packed_handles.hpp>
 #include <weft/detail/storage/page.hpp>
 
 namespace weft::detail {
@@ -15,7 +16,7 @@ inline constexpr std::uint32_t first_component_index = 0xF0000000U;
 constexpr bool is_component_id(Entity entity) { return entity.index() >= first_component_index; }
 
 struct Record {
-    /// The generation last issued; 0 if the index was never used.
+    /// The generation last issued; 0 if the index was never used, or is packed.
     std::uint32_t generation = 0;
     /// The slot, if alive. Otherwise `slot_limit` plus the position in the free list, or `none`
     /// for an index that is not listed: unused, retired or outside the id range.
@@ -26,6 +27,17 @@ struct Record {
     static Record unpack(std::uint64_t bits) {
         return {static_cast<std::uint32_t>(bits >> 32U), static_cast<std::uint32_t>(bits)};
     }
+};
+
+/// What an EntityTable remembers while part of its free list is packed.
+struct TablePacking {
+    /// EntityTable::next, which is `none` meanwhile so that no fresh index is issued.
+    std::uint32_t next = 0;
+    /// Above every packed index.
+    std::uint32_t end = 0;
+    /// With more far records than `far_limit`, `dense` goes back to this size.
+    std::size_t dense_size = 0;
+    std::size_t far_limit = 0;
 };
 
 struct EntityTable : Pinned {
@@ -113,6 +125,19 @@ struct EntityTable : Pinned {
     void set_range(std::uint32_t first, std::uint32_t end);
     /// Makes room for `count` more handles.
     void reserve(std::size_t count);
+    /// Gives back the records of the free indexes, if they are most of the table. The same handles
+    /// follow. Returns whether anything that a snapshot holds has changed.
+    bool shrink();
+
+    /// Whether the free indexes are many, and far outnumber the entities.
+    [[nodiscard]] bool is_past_a_peak() const;
+    [[nodiscard]] bool is_packed() const { return packed.left.count != 0; }
+    /// Calls `visit(Entity)` with the last holder of each free index, in the order of their reuse.
+    template <class Visit> void for_each_free(Visit visit) const {
+        for (std::uint32_t i = free_count; i-- > 0;)
+            visit(Entity{spare[i], record(spare[i]).generation});
+        for (PackedHandles::Position left = packed.left; left.count != 0;) visit(packed.pop(left));
+    }
 
     // The entities in a cascade, kept at the far end of `spare`. An entity there is alive and so
     // not in the free list, which is why there is always room.
@@ -138,6 +163,9 @@ struct EntityTable : Pinned {
     HashMap far_records;
     /// The highest generation of each index that issue_at() has wound back.
     HashMap ceilings;
+    /// The free list goes on here, from the front, below what `spare` has. These have no records.
+    PackedHandles packed;
+    TablePacking packing;
     /// SlotTable::stamp at the last change to the records that did not also stamp a page.
     std::uint64_t stamp = 0;
     /// Counts the handles that came or went other than by the top of the free list or by `next`.
@@ -151,6 +179,11 @@ private:
     void create(std::uint32_t index);
     void grow_dense(std::size_t size);
     void grow_spare(std::size_t size);
+    /// Lists at least `count` more of the packed indexes in `spare`, or all that there are.
+    void unpack(std::size_t count);
+    void unpack_all() { unpack(packed.left.count); }
+    /// The size of `dense` that costs least, and leaves at most this many records beyond it.
+    [[nodiscard]] std::size_t best_dense_size(std::size_t most_left_out) const;
 };
 
 }  // namespace weft::detail

@@ -17,6 +17,7 @@ public:
     explicit RareIdLists(Heap& heap) : nodes_(heap) {}
 
     const Node& operator[](std::uint32_t node) const { return nodes_[node]; }
+    [[nodiscard]] std::size_t bytes() const { return nodes_.bytes(); }
     /// The slot's first node, or `none`.
     static std::uint32_t first(const Page& page, std::uint32_t offset) {
         return page.rare_ids != nullptr ? page.rare_ids[offset] : none;

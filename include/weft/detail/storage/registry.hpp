@@ -55,6 +55,8 @@ struct Registry : Pinned {
     /// Recycles the column of a dead, ordinary entity, unless something still refers to it.
     void release_if_unused(Column& column) noexcept;
     void set_traits(Column& column, Traits traits);
+    /// Gives back the columns that wait to be recycled, and the room that they had in the lists.
+    void shrink();
     /// The description that define() was given.
     [[nodiscard]] static ComponentSpec spec_of(const Column& defined);
 

@@ -138,6 +138,11 @@ struct SlotTable : Pinned {
     void relabel(Page& page, std::uint32_t offset, Group& group) noexcept;
     /// Adds a free page after the last.
     void add_page();
+    /// Gives back the free pages after the last one in use.
+    void drop_last_pages() noexcept;
+    /// Gives a group the lowest free page, which must come before the others that it has open. The
+    /// caller takes a slot in it.
+    Page& open_page(Group& host);
 
     /// Records a change to a page's slots, for snapshots and for compaction.
     WEFT_INLINE void touch(Page& page) noexcept {
@@ -175,7 +180,6 @@ private:
     Group& add_group(Group::Kind kind, std::span<Column*> columns, std::string_view name);
     void release() noexcept;
     Page& make_ready(Group& group);
-    Page& open_page(Group& host);
     static void join_shared(Page& page, Group& group, std::uint32_t w, Word bits) noexcept;
     void after_vacating(Page& page, std::uint32_t w, Word bits, std::uint32_t before) noexcept;
 

@@ -17,6 +17,9 @@ public:
     /// Frees every cell; their values must have been destroyed.
     void release(Heap& heap, const TypeInfo& type) noexcept;
     [[nodiscard]] std::size_t bytes() const;
+    /// The cells that are taken.
+    [[nodiscard]] std::size_t size() const { return cell_count_ - free_count_; }
+    [[nodiscard]] std::size_t capacity() const { return cell_count_; }
 
 private:
     struct Chunk {
@@ -26,6 +29,7 @@ private:
     Chunk* chunks_ = nullptr;
     void* free_ = nullptr;
     std::size_t free_count_ = 0;
+    std::size_t cell_count_ = 0;
 };
 
 }  // namespace weft::detail
