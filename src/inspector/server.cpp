@@ -34,7 +34,8 @@ public:
         client_.allow(transfer_time);
     }
 
-    void expect_body() { allowance_ = max_body_bytes; }
+    /// Call after the head. Some versions would wait for the body of a request that was refused.
+    void expect_body(bool wanted) { allowance_ = wanted ? max_body_bytes : 0; }
 
     ssize_t read(char* to, std::size_t size) override {
         if (allowance_ == 0) return -1;
@@ -182,7 +183,7 @@ public:
     std::uint16_t port = 0;
 
 private:
-    bool answer_from_head(const httplib::Request& request, httplib::Response& response) const {
+    std::optional<Reply> objection(const httplib::Request& request) const {
         const Head head{
             request.method,
             request.path,
@@ -191,11 +192,15 @@ private:
             header(request, "Content-Type"),
             header(request, "Content-Length"),
             request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding")};
-        if (const std::optional<Reply> objection = objection_to(head, port, prefix)) {
-            send_reply(response, *objection);
+        return objection_to(head, port, prefix);
+    }
+
+    bool answer_from_head(const httplib::Request& request, httplib::Response& response) const {
+        if (const std::optional<Reply> refusal = objection(request)) {
+            send_reply(response, *refusal);
             return true;
         }
-        if (request.method == "GET") send_asset(response, head.path.substr(prefix.size()));
+        if (request.method == "GET") send_asset(response, request.path.substr(prefix.size()));
         return request.method == "GET";
     }
 
@@ -226,7 +231,7 @@ private:
         try {
             BoundedStream stream{client, socket};
             process(*this, stream, [&](httplib::Request& request) {
-                stream.expect_body();
+                stream.expect_body(request.method == "POST" && !objection(request));
                 // Ranges and compression would only cost the program time.
                 request.ranges.clear();
                 request.headers.erase("Accept-Encoding");

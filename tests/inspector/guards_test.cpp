@@ -48,7 +48,7 @@ TEST_F(Guards, ARequestThatFailsACheckIsRefusedAndDoesNothing) {
         {length, "", 411},
         {length, length + length, 411},
         {length, "Content-Length: -1\r\n", 411},
-        {length, length + "Transfer-Encoding: chunked\r\n", 411},
+        {length, "Transfer-Encoding: chunked\r\n", 411},
         {length, length + "Content-Encoding: gzip\r\n", 411},
         {length, "Content-Length: 65537\r\n", 413},
         {length, "Content-Length: 99999999999999999999999\r\n", 413},
@@ -62,6 +62,11 @@ TEST_F(Guards, ARequestThatFailsACheckIsRefusedAndDoesNothing) {
         EXPECT_EQ(exchange(pause_with(test.from, test.to)).status, test.status);
         EXPECT_TRUE(inspector.serve());
     }
+
+    // Newer versions of cpp-httplib refuse this themselves.
+    EXPECT_THAT(exchange(pause_with(length, length + "Transfer-Encoding: chunked\r\n")).status,
+                testing::AnyOf(400, 411));
+    EXPECT_TRUE(inspector.serve());
 
     const std::string by_name = "localhost:" + port;
     EXPECT_EQ(exchange(pause_with(host(), by_name + "\r\nOrigin: http://" + by_name)).status, 200);
