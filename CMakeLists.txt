@@ -17,6 +17,12 @@ list(TRANSFORM core_patterns REPLACE ".+" "src/\\0/*.cpp")
 file(GLOB core_sources CONFIGURE_DEPENDS ${core_patterns})
 weft_add_library(core SOURCES ${core_sources})
 target_compile_features(weft_core PUBLIC cxx_std_20)
+if(MSVC)
+    # The linker puts the debugger's views into each program's debug information.
+    target_sources(weft_core INTERFACE
+        "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/debuggers/weft.natvis>"
+        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_DATADIR}/weft/weft.natvis>")
+endif()
 
 # Each layer is one translation unit: it builds several times sooner, and its files inline each other.
 set_target_properties(weft_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)

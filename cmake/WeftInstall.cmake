@@ -8,7 +8,7 @@ configure_file("${CMAKE_CURRENT_LIST_DIR}/weft-config.cmake.in" weft-config.cmak
 write_basic_package_version_file(weft-config-version.cmake COMPATIBILITY SameMinorVersion)
 
 install(DIRECTORY include/weft TYPE INCLUDE)
-install(FILES debuggers/weft_gdb.py DESTINATION "${CMAKE_INSTALL_DATADIR}/weft")
+install(FILES debuggers/weft_gdb.py debuggers/weft.natvis DESTINATION "${CMAKE_INSTALL_DATADIR}/weft")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/weft")
 install(FILES
     "${PROJECT_BINARY_DIR}/weft-config.cmake"

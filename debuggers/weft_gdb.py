@@ -378,6 +378,12 @@ def handle_in(text: str) -> int:
     return int(value) & ALL_64
 
 
+def stopped_inside_weft() -> bool:
+    """A mistake is reported before anything changes, so the function that reports it is exempt."""
+    name = gdb.newest_frame().name() or ""
+    return name.startswith("weft::") and not name.startswith("weft::detail::fail")
+
+
 class EntityCommand(gdb.Command):  # type: ignore
     """List an entity's components and pairs, with their values.
     Usage: weft entity WORLD ENTITY
@@ -388,11 +394,13 @@ class EntityCommand(gdb.Command):  # type: ignore
         if len(words) != 2:
             raise gdb.GdbError("Usage: weft entity WORLD ENTITY")
         try:
-            world, handle = World.of(gdb.parse_and_eval(words[0])), handle_in(words[1])
+            world, handle = gdb.parse_and_eval(words[0]), handle_in(words[1])
         except gdb.error as error:
             raise gdb.GdbError(f"weft: {error}") from None
         try:
-            gdb.write(world.describe(handle) + "\n")
+            gdb.write(World.of(world).describe(handle) + "\n")
+            if stopped_inside_weft():
+                gdb.write("Stopped inside Weft, so this may be half changed. `finish` steps out.\n")
         except gdb.error as error:
             raise gdb.GdbError(f"weft: cannot read the world: {error} {ADVICE}") from None
 
@@ -401,7 +409,10 @@ class Prefix(gdb.Command):  # type: ignore
     """Look inside a Weft world."""
 
 
-ADVICE = "It needs debug information: -g, and with Clang -fstandalone-debug."
+ADVICE = (
+    "Compile with -g, and with Clang also -fstandalone-debug. If you did, this script is from "
+    "another release: source the share/weft/weft_gdb.py that was installed with the library."
+)
 
 gdb.pretty_printers[:] = [
     *(known for known in gdb.pretty_printers if getattr(known, "__name__", "") != "weft"),

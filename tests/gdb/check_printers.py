@@ -1,4 +1,4 @@
-"""Checks what GDB prints. Usage: check_printers.py GDB SCRIPT SUBJECT OPTIMISED"""
+"""Checks what GDB prints. Usage: check_printers.py GDB SCRIPT SUBJECT OPTIMISED OTHER_RELEASE"""
 
 import re
 import subprocess
@@ -53,14 +53,28 @@ CASES = {
 OPTIMISED_CASES = {"weft entity world 0v1": '0v1\n  Sign = {text = "hello"}\n  (weft::ChildOf, 1v1)'}
 
 
+INSIDE_CASES = {
+    "weft entity this 1v1": "1v1\nStopped inside Weft, so this may be half changed. `finish` steps out."
+}
+
+OTHER_RELEASE_CASES = {
+    "weft entity world 0v1": "weft: cannot read the world: There is no member named X. "
+    "Compile with -g, and with Clang also -fstandalone-debug. If you did, this script is from "
+    "another release: source the share/weft/weft_gdb.py that was installed with the library."
+}
+
+
 def normal(text: str) -> list[str]:
     """Compilers spell anonymous namespaces differently, which also moves them when sorted."""
+    text = re.sub(r"member named \w+", "member named X", text)
     lines = text.strip().replace("(anonymous namespace)", "{anonymous}").splitlines()
     return sorted(lines, key=lambda line: "{anonymous}" in line)
 
 
-def check(gdb: str, script: str, program: str, cases: dict[str, str]) -> int:
-    commands = [f"source {script}", "set may-call-functions off", "break stop_here", "run", "up"]
+def check(
+    gdb: str, script: str, program: str, cases: dict[str, str], stop: str = "stop_here"
+) -> int:
+    commands = [f"source {script}", "set may-call-functions off", f"break {stop}", "run", "up"]
     for command in cases:
         commands += [r"echo \n@@\n", command]
     commands.append(r"echo \n@@\n")
@@ -87,8 +101,13 @@ def check(gdb: str, script: str, program: str, cases: dict[str, str]) -> int:
 
 
 def main() -> int:
-    gdb, script, subject, optimised = sys.argv[1:]
-    return check(gdb, script, subject, CASES) | check(gdb, script, optimised, OPTIMISED_CASES)
+    gdb, script, subject, optimised, other_release = sys.argv[1:]
+    return (
+        check(gdb, script, subject, CASES)
+        | check(gdb, script, subject, INSIDE_CASES, "weft::detail::destroy_world")
+        | check(gdb, script, optimised, OPTIMISED_CASES)
+        | check(gdb, script, other_release, OTHER_RELEASE_CASES)
+    )
 
 
 if __name__ == "__main__":
