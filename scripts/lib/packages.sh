@@ -68,3 +68,22 @@ need_lint_packages() {
     need_test_packages &&
         need_packages clang-19 clang-format-19 clang-tidy-19 shellcheck mypy libbenchmark-dev git
 }
+
+# need_host_packages: the headers and compilers that tests/host/run puts Weft among.
+need_host_packages() {
+    need_demo_packages &&
+        need_packages libgtest-dev libgmock-dev python3 g++-mingw-w64-x86-64-posix qtbase5-dev \
+            libx11-dev libssl-dev clang-19 libc++-19-dev-wasm32 wasi-libc
+}
+
+# need_conda_packages DIRECTORY PACKAGE...: installs each from conda-forge in DIRECTORY/PACKAGE.
+need_conda_packages() {
+    local package
+    for package in "${@:2}"; do
+        [[ -e $1/$package/.installed ]] && continue
+        rm -rf "${1:?}/$package"
+        micromamba create --quiet --yes --prefix "$1/$package" --override-channels \
+            --channel conda-forge "$package" >&2 || return
+        touch "$1/$package/.installed"
+    done
+}

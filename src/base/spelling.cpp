@@ -53,14 +53,14 @@ char32_t fold_case(char32_t c) {
     return in(0x139, 0x148) || in(0x179, 0x17E) ? c + (c & 1U) : c;
 }
 
-struct Letter {
+struct NameLetter {
     char32_t base;
     std::size_t marks = 0;
     [[nodiscard]] bool is_plain() const { return base < 0x80 && marks == 0; }
 };
 
-std::vector<Letter> letters_of(std::string_view name) {
-    std::vector<Letter> letters;
+std::vector<NameLetter> letters_of(std::string_view name) {
+    std::vector<NameLetter> letters;
     while (!name.empty()) {
         const auto [point, length] = first_character(name);
         name.remove_prefix(std::max<std::size_t>(length, 1));
@@ -103,7 +103,7 @@ std::string handle_text(Entity entity) {
 // Without Unicode's tables, any letter outside ASCII passes for the composed form of one with more
 // marks. That is close enough for advice.
 bool look_alike(std::string_view a, std::string_view b) {
-    return std::ranges::equal(letters_of(a), letters_of(b), [](Letter x, Letter y) {
+    return std::ranges::equal(letters_of(a), letters_of(b), [](NameLetter x, NameLetter y) {
         if (x.marks == y.marks) return x.base == y.base;
         return x.base != y.base && (x.marks < y.marks ? x : y).base >= 0x80;
     });
@@ -111,7 +111,7 @@ bool look_alike(std::string_view a, std::string_view b) {
 
 std::string look_of(std::string_view name) {
     std::string look;
-    for (const Letter letter : letters_of(name))
+    for (const NameLetter letter : letters_of(name))
         look += letter.is_plain() ? static_cast<char>(letter.base) : '?';
     return look;
 }
