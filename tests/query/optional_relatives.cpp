@@ -60,9 +60,10 @@ TEST_F(OptionalRelatives, AreParametersOfASystem) {
     spawn_child(world.spawn(Health{3}));
     Schedule schedule{world};
     int total = 0;
-    schedule.each(phase::gameplay, "sum", [&](Parent<const Health>* parent, const Target<ChildOf>* link) {
-        total += (parent != nullptr ? (*parent)->hp : 10) + (link != nullptr ? 100 : 0);
-    });
+    schedule.each(
+        phase::gameplay, "sum", [&](Parent<const Health>* parent, const Target<ChildOf>* link) {
+            total += (parent != nullptr ? (*parent)->hp : 10) + (link != nullptr ? 100 : 0);
+        });
     schedule.step(1);
     EXPECT_EQ(total, 113);
 }
