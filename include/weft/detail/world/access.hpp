@@ -82,9 +82,12 @@ WEFT_ALWAYS_INLINE ValueOf<T>* find_component(const Storage& storage, Entity ent
             if (WEFT_UNLIKELY(!spot.held())) return nullptr;
             if (WEFT_LIKELY(entity != storage.newborn.entity))
                 return values_of<T>(spot.block) + spot.offset();
+        } else {
+            storage.require_contents();
         }
+    } else {
+        storage.require_contents();
     }
-    storage.require_contents();
     return static_cast<typename Referable<T>::Pointer>(find_value(storage, entity, key_for<T>));
 }
 
