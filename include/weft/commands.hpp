@@ -55,6 +55,9 @@ concept IsValue = NoId<T> && !std::is_convertible_v<Entity, T>;
 /// would leave a Pending without its parent, or another target that it dies with, it is destroyed.
 /// Every value given is destroyed once, applied or not. A buffer is for one thread at a time;
 /// recording changes nothing in the world, so threads may fill different buffers at once.
+///
+/// To insert, use add() to keep a value that is there by then, set() to overwrite it, and update()
+/// to build on it. For anything else, use then() if it is about one entity, and otherwise run().
 class Commands {
     using Subject = detail::Subject;
     using Parties = detail::Parties;
@@ -97,7 +100,7 @@ public:
         }
     }
     /// Destroys the entity.
-    void destroy(Subject entity);
+    void destroy(Subject entity) { record<detail::apply_destroy, NoPayload>(party(entity)); }
     /// Removes every component and pair.
     void clear(Subject entity);
 

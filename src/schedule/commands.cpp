@@ -46,11 +46,6 @@ void require_own(const CommandBuffer& buffer, const char* operation) {
     }
 }
 
-Entity apply_destroy(World& world, Entity entity, Entity /*target*/, void* /*none*/) {
-    world.destroy(entity);
-    return {};
-}
-
 Entity apply_clear(World& world, Entity entity, Entity /*target*/, void* /*none*/) {
     world.clear(entity);
     return {};
@@ -110,6 +105,11 @@ bool admit(World& world, Command& command, Entity subject, Entity& target) {
 }
 
 }  // namespace
+
+Entity apply_destroy(World& world, Entity entity, Entity /*target*/, void* /*none*/) {
+    world.destroy(entity);
+    return {};
+}
 
 void CommandBuffer::apply() {
     applying = true;
@@ -171,8 +171,6 @@ Commands::Commands(World& world)
               [](detail::Storage& storage, void* buffer) noexcept {
                   storage.heap.destroy(static_cast<detail::CommandBuffer*>(buffer));
               }) {}
-
-void Commands::destroy(Subject entity) { record<detail::apply_destroy, NoPayload>(party(entity)); }
 
 void Commands::clear(Subject entity) { record<detail::apply_clear, NoPayload>(party(entity)); }
 

@@ -1,5 +1,6 @@
 // A program of its own, because it replaces operator new.
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <cstdlib>
@@ -103,6 +104,51 @@ TEST(ScheduleMemory, ASteadyStepAllocatesNothing) {
     weft::TbbExecutor threads{2};
     check_steady(threads);
 #endif
+}
+
+struct Counted {
+    explicit Counted(int& counter) : transfers(&counter) {}
+    Counted(const Counted& other) : transfers(other.transfers) { ++*transfers; }
+    Counted(Counted&& other) noexcept : transfers(other.transfers) { ++*transfers; }
+    Counted& operator=(const Counted&) = default;
+    ~Counted() = default;
+    int* transfers;
+};
+
+TEST(ScheduleMemory, AValueGoesToItsBufferAndThenStraightToItsPlace) {
+    World world{{.fixed_placement = true}};
+    Commands commands{world};
+    Schedule schedule{world};
+    int transfers = 0;
+    const Counted value{transfers};
+    commands.spawn(value);
+    commands.set(world.spawn(), value);
+    commands.add(world.spawn(), value);
+    commands.emplace<Counted>(world.spawn(), transfers);
+    commands.apply();
+    EXPECT_EQ(std::exchange(transfers, 0), 7);
+    schedule.run(phase::input, "send", [&](Outbox<Counted> out) { out.send(value); });
+    schedule.run(phase::input, "read", [](Inbox<Counted>) {});
+    schedule.step(1);
+    EXPECT_EQ(transfers, 2);
+}
+
+TEST(ScheduleMemory, SmallCommandsAreSmallAndLeaveTheBlocksOfLargeOnes) {
+    CountingAllocator allocator;
+    World world{{.allocator = &allocator}};
+    Commands commands{world};
+    const Entity entity = world.spawn(Position{});
+    const auto record_large = [&] {
+        commands.run([bulk = std::array<char, 20'000>{}](World&) { (void)bulk; });
+    };
+    record_large();
+    commands.apply();
+    const std::size_t held = allocator.held;
+    for (int i = 0; i < 10'000; ++i) commands.set(entity, Position{i});
+    EXPECT_LT(allocator.held - held, 10'000U * 42);
+    const std::size_t requests = allocator.requests;
+    record_large();
+    EXPECT_EQ(allocator.requests, requests);
 }
 
 struct ReservedEvents : testing::Test {

@@ -150,6 +150,14 @@ Plan plan_of(const weft::detail::Vector<weft::detail::SystemRecord*>& systems) {
     return plan;
 }
 
+Plan by_wave(const Plan& plan) {
+    std::multimap<std::uint32_t, std::string> waves;
+    for (const auto& [name, wave] : plan) waves.emplace(wave, name);
+    Plan sorted;
+    for (const auto& [wave, name] : waves) sorted.emplace_back(name, wave);
+    return sorted;
+}
+
 void change_at_random(Schedule& schedule, std::vector<Sketch>& sketches, std::minstd_rand& random) {
     const std::string name = name_of(random() % 24);
     auto own = std::ranges::find(sketches, name, &Sketch::name);
@@ -183,7 +191,7 @@ TEST(Planning, AfterAnyChangesIsThatOfComparingEveryPair) {
             SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
             for (auto left = 1 + random() % 3; left != 0; --left)
                 change_at_random(schedule, sketches, random);
-            Plan expected = plan_of(sketches);
+            const Plan expected = plan_of(sketches);
             if (expected.size() != sketches.size()) {
                 ASSERT_THAT(error_of(ErrorCode::schedule, [&] { schedule.check(); }),
                             HasSubstr("cycle"));
@@ -192,8 +200,7 @@ TEST(Planning, AfterAnyChangesIsThatOfComparingEveryPair) {
             EXPECT_THAT(schedule.graphviz(), Not(HasSubstr("label=\"\"")));
             const auto& planned = weft::detail::Internals::scheduler(schedule).phases[0];
             ASSERT_EQ(plan_of(planned.order), expected);
-            std::ranges::stable_sort(expected, {}, &Plan::value_type::second);
-            ASSERT_EQ(plan_of(planned.by_wave), expected);
+            ASSERT_EQ(plan_of(planned.by_wave), by_wave(expected));
         }
     }
 }

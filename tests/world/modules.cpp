@@ -67,7 +67,7 @@ TEST_F(Modules, TellCopiesOfOneFromTwoWithOneName) {
     world.apply({"shared", from_header<0>().declare});
     EXPECT_EQ(world.size(), 1U);
     const Module namesake{"shared", [](World& own) { own.component<Health>(); }};
-    if (namesake.line == motion.line) GTEST_SKIP() << "This compiler gives no place to a Module.";
+
     try {
         world.apply(namesake);
         ADD_FAILURE();

@@ -18,6 +18,7 @@ template <class T> WEFT_ALWAYS_INLINE T&& moved(void* payload) {
     return static_cast<T&&>(*static_cast<T*>(payload));
 }
 
+Entity apply_destroy(World& world, Entity entity, Entity target, void* none);
 template <class T>
 Entity apply_add(World& world, Entity entity, Entity /*target*/, void* /*none*/) {
     world.add<T>(entity);
