@@ -85,6 +85,11 @@ std::string quote(std::string_view text) {
     return quoted + (length < text.size() ? "...'" : "'");
 }
 
+void append_hex(std::string& out, std::string_view bytes) {
+    constexpr std::string_view digits = "0123456789abcdef";
+    for (const char c : bytes) out += {digits[(c >> 4) & 15], digits[c & 15]};
+}
+
 std::optional<Entity> parse_handle(std::string_view text) {
     const char* const end = text.data() + text.size();
     std::uint32_t index = 0;

@@ -17,6 +17,9 @@ inline constexpr std::size_t max_quoted = 80;
 /// Quotes outside text for a message: shortened, and without control characters.
 std::string quote(std::string_view text);
 
+/// Appends two hexadecimal digits for each byte.
+void append_hex(std::string& out, std::string_view bytes);
+
 /// Reads `812v3`. The handle need not be alive.
 std::optional<Entity> parse_handle(std::string_view text);
 /// Spells any handle that way, even the wildcard.

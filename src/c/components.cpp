@@ -68,20 +68,8 @@ ComponentSpec spec_of(const weft_component_desc& desc) {
 }
 
 void add_traits(World& world, Entity id, std::uint32_t flags) {
-    detail::Traits traits = WorldView{world}.traits(id);
-    if ((flags & WEFT_TRAIT_EXCLUSIVE) != 0) traits.exclusive = true;
-    if ((flags & WEFT_TRAIT_TRANSIENT) != 0) traits.transient = true;
-    if ((flags & WEFT_TRAIT_DIES_WITH_TARGET) != 0) traits.on_target_destroyed = Cleanup::destroy;
-    if ((flags & WEFT_TRAIT_DIES_WITH_ID) != 0) traits.on_destroyed = Cleanup::destroy;
-    detail::set_traits(world, "add_traits", id, traits);
-}
-
-std::uint32_t flags_of(const detail::Traits& traits) {
-    return static_cast<std::uint32_t>(
-        (traits.exclusive ? WEFT_TRAIT_EXCLUSIVE : 0) |
-        (traits.transient ? WEFT_TRAIT_TRANSIENT : 0) |
-        (traits.on_target_destroyed == Cleanup::destroy ? WEFT_TRAIT_DIES_WITH_TARGET : 0) |
-        (traits.on_destroyed == Cleanup::destroy ? WEFT_TRAIT_DIES_WITH_ID : 0));
+    const std::uint32_t old = bits_of(WorldView{world}.traits(id));
+    set_traits(world, "add_traits", id, detail::traits_from(old | flags));
 }
 
 }  // namespace
@@ -152,7 +140,7 @@ weft_status weft_get_component_info(const weft_world* world, weft_entity compone
             found.size = type.size;
             found.alignment = type.alignment;
             found.layout = static_cast<std::uint32_t>(column.layout());
-            found.traits = flags_of(column.traits());
+            found.traits = bits_of(column.traits());
         }
         write_struct(info, found, "info");
     });

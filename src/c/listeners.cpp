@@ -32,13 +32,20 @@ struct Forwarder {
     Context context;
 };
 
-// The handle is made first, so that a failure leaves no listener connected.
-template <class Connect> void connect(weft_connection** out, Connect make) {
-    auto handle = out != nullptr ? std::make_unique<weft_connection>() : nullptr;
-    const Connection connection = make();
-    if (out == nullptr) return;
-    handle->scoped = connection;
-    *out = handle.release();
+// Calls `make(Forwarder&)`, which sets the world and connects it. The handle is made first, so that
+// a failure leaves no listener connected.
+template <class Connect>
+weft_status connect(const char* function, Forwarder&& given, weft_connection** out, Connect make) {
+    return guarded(function, [&] {
+        Forwarder forwarder = std::move(given);
+        give<weft_connection*>(out, nullptr);
+        required(forwarder.listener, "listener");
+        auto handle = out != nullptr ? std::make_unique<weft_connection>() : nullptr;
+        const Connection connection = make(forwarder);
+        if (out == nullptr) return;
+        handle->scoped = connection;
+        *out = handle.release();
+    });
 }
 
 bool means_entries(std::uint32_t event) {
@@ -52,34 +59,24 @@ bool means_entries(std::uint32_t event) {
 weft_status weft_listen(weft_world* world, weft_entity component, uint32_t event,
                         weft_listener_fn listener, void* context, weft_release_fn release,
                         weft_connection** connection) {
-    return guarded(__func__, [&] {
-        Forwarder forwarder{{}, listener, {context, release}};
-        give<weft_connection*>(connection, nullptr);
+    return connect(__func__, {{}, listener, {context, release}}, connection, [&](Forwarder& call) {
         const Component<void> subject = world_of(world).component(from_c(component));
-        forwarder.world = view_of(world);
-        required(listener, "listener");
-        if (event > WEFT_ON_REMOVE && event != WEFT_ON_REPLACE) {
-            refuse_argument(
-                "A component has no such event. Use WEFT_ON_ADD, WEFT_ON_CHANGE, WEFT_ON_REPLACE "
-                "or WEFT_ON_REMOVE.");
-        }
-        connect(connection, [&] {
-            if (event == WEFT_ON_ADD) return subject.on_add(std::move(forwarder));
-            if (event == WEFT_ON_CHANGE) return subject.on_change(std::move(forwarder));
-            if (event == WEFT_ON_REPLACE) return subject.on_replace(std::move(forwarder));
-            return subject.on_remove(std::move(forwarder));
-        });
+        call.world = view_of(world);
+        if (event == WEFT_ON_ADD) return subject.on_add(std::move(call));
+        if (event == WEFT_ON_CHANGE) return subject.on_change(std::move(call));
+        if (event == WEFT_ON_REPLACE) return subject.on_replace(std::move(call));
+        if (event == WEFT_ON_REMOVE) return subject.on_remove(std::move(call));
+        refuse_argument(
+            "A component has no such event. Use WEFT_ON_ADD, WEFT_ON_CHANGE, WEFT_ON_REPLACE or "
+            "WEFT_ON_REMOVE.");
     });
 }
 
 weft_status weft_listen_restore(weft_world* world, weft_listener_fn listener, void* context,
                                 weft_release_fn release, weft_connection** connection) {
-    return guarded(__func__, [&] {
-        Forwarder forwarder{{}, listener, {context, release}};
-        give<weft_connection*>(connection, nullptr);
-        forwarder.world = world_of(world);
-        required(listener, "listener");
-        connect(connection, [&] { return on_restore(world->alias.world, std::move(forwarder)); });
+    return connect(__func__, {{}, listener, {context, release}}, connection, [&](Forwarder& call) {
+        call.world = world_of(world);
+        return on_restore(world_of(world), std::move(call));
     });
 }
 
@@ -98,15 +95,10 @@ void weft_watch_destroy(weft_watch* watch) { delete watch; }
 weft_status weft_watch_listen(weft_watch* watch, uint32_t event, weft_listener_fn listener,
                               void* context, weft_release_fn release,
                               weft_connection** connection) {
-    return guarded(__func__, [&] {
-        Forwarder forwarder{{}, listener, {context, release}};
-        give<weft_connection*>(connection, nullptr);
-        forwarder.world = view_of(required(watch, "watch")->world);
-        required(listener, "listener");
-        connect(connection, [&] {
-            return means_entries(event) ? watch->watch.on_enter(std::move(forwarder))
-                                        : watch->watch.on_exit(std::move(forwarder));
-        });
+    return connect(__func__, {{}, listener, {context, release}}, connection, [&](Forwarder& call) {
+        call.world = view_of(required(watch, "watch")->world);
+        return means_entries(event) ? watch->watch.on_enter(std::move(call))
+                                    : watch->watch.on_exit(std::move(call));
     });
 }
 

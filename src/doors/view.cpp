@@ -8,15 +8,6 @@
 
 namespace weft::detail {
 
-IdView WorldView::find(Entity entity, Id id) const {
-    const ColumnView first = column(id.is_pair() ? id.relation() : id.entity());
-    const Slot holder = slot(entity);
-    if (!first || holder == none) return {};
-    if (!id.is_pair()) return first.has(holder) ? plain_id(first, holder) : IdView{};
-    const Slot target = slot(id.target());
-    return target != none ? link(first, holder, target) : IdView{};
-}
-
 std::vector<ColumnView> WorldView::columns_of(Slot slot) const {
     std::vector<const Column*> found;
     state_->for_each_column(slot, [&](const Column& held) {

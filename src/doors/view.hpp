@@ -21,6 +21,19 @@ class Schedule;
 
 namespace weft::detail {
 
+/// Traits as saves and the C API spell them: 1 exclusive, 2 transient, 4 a source dies with its
+/// target, and 8 a holder with the id.
+constexpr std::uint32_t bits_of(Traits traits) {
+    return (traits.exclusive ? 1U : 0U) | (traits.transient ? 2U : 0U) |
+           (traits.on_target_destroyed == Cleanup::destroy ? 4U : 0U) |
+           (traits.on_destroyed == Cleanup::destroy ? 8U : 0U);
+}
+constexpr Traits traits_from(std::uint32_t bits) {
+    return {(bits & 1U) != 0, (bits & 2U) != 0,
+            (bits & 4U) != 0 ? Cleanup::destroy : Cleanup::remove,
+            (bits & 8U) != 0 ? Cleanup::destroy : Cleanup::remove};
+}
+
 /// A component, or an entity in use as a tag or a relation, with its holders; or null.
 class ColumnView {
 public:
@@ -107,8 +120,8 @@ inline IdView resource_id(ColumnView column) {
 class WorldView {
 public:
     WorldView() = default;
-    WorldView(const World& world)
-        : WorldView(&Internals::storage(world)) {}  // NOLINT(google-explicit-constructor)
+    // NOLINTNEXTLINE(google-explicit-constructor)
+    WorldView(const World& world) : WorldView(&Internals::storage(world)) {}
     explicit WorldView(const Storage* storage) : state_(static_cast<const State*>(storage)) {}
     explicit operator bool() const { return state_ != nullptr; }
     bool operator==(const WorldView&) const = default;
@@ -161,7 +174,13 @@ public:
     [[nodiscard]] ColumnView names() const { return ColumnView{state_->registry.name}; }
     [[nodiscard]] Traits traits(Entity id) const { return traits_of(*state_, id); }
     /// One id of an entity; null if the entity is dead or lacks it. No wildcards.
-    [[nodiscard]] IdView find(Entity entity, Id id) const;
+    [[nodiscard]] WEFT_INLINE IdView find(Entity entity, Id id) const {
+        const ColumnView first = column(id.is_pair() ? id.relation() : id.entity());
+        const Slot holder = slot(entity);
+        if (!first || holder == none) return {};
+        if (!id.is_pair()) return first.has(holder) ? plain_id(first, holder) : IdView{};
+        return slot(id.target()) != none ? link(first, holder, slot(id.target())) : IdView{};
+    }
     /// An entity's components and tags, in the order of World::ids().
     [[nodiscard]] std::vector<ColumnView> columns_of(Slot slot) const;
 
@@ -219,11 +238,10 @@ private:
     [[nodiscard]] IdView link_at(ColumnView relation, EdgeId id) const {
         if (id == none) return {};
         const Edge& edge = state_->edges[id];
-        IdView link{relation, edge.source(),           edge.target(),
-                    {},       state_->edges.value(id), edge.serial};
-        if (link.value != nullptr)
-            link.home = relation.is_tag() ? column(handle(link.target)) : relation;
-        return link;
+        const void* value = state_->edges.value(id);
+        ColumnView home;
+        if (value != nullptr) home = relation.is_tag() ? column(handle(edge.target())) : relation;
+        return {relation, edge.source(), edge.target(), home, value, edge.serial};
     }
 
     const State* state_ = nullptr;

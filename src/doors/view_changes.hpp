@@ -18,25 +18,13 @@ public:
     [[nodiscard]] WorldView before() const { return before_; }
     [[nodiscard]] WorldView now() const { return now_; }
 
-    /// Whether an id in before() has gone from an entity that is still alive.
+    /// Whether a resource in before() has gone, or an id has from an entity that is still alive.
     [[nodiscard]] bool is_removed(const IdView& old) const {
-        return now_.alive(before().handle(old.holder)) && !counterpart(before_, old, now_);
+        return !counterpart(before_, old, now_) &&
+               (old.holder == none || now_.alive(before().handle(old.holder)));
     }
-    /// Whether an id or a resource in now() is new or has another value. Where the bytes do not
-    /// show that it is the same, `differ(Shape, before, now)` decides.
-    template <class Differ> [[nodiscard]] bool is_written(const IdView& id, Differ differ) const {
-        const IdView old = counterpart(now_, id, before_);
-        const Shape* shape = id.home.value_shape();
-        if (!old || shape == nullptr) return !old;
-        bool written = false;
-        old.with_value([&](const void* first) {
-            id.with_value([&](const void* second) {
-                written = (!shape->trivial || std::memcmp(first, second, shape->size) != 0) &&
-                          differ(*shape, first, second);
-            });
-        });
-        return written;
-    }
+    /// What an id or a resource in now() was in before(); null if it is new.
+    [[nodiscard]] IdView earlier(const IdView& id) const { return counterpart(now_, id, before_); }
 
 private:
     /// A pair that was unlinked and linked again is another, as it has moved to the end of its

@@ -52,8 +52,8 @@ private:
                 enter(i, *field.shape, byte_offset(value, field.offset),
                       (name.empty() ? "" : name + ".") + std::string{field.name});
             }
-        } else if (io::is_list(shape.kind)) {
-            const io::Elements elements{shape, value};
+        } else if (is_list(shape.kind)) {
+            const Elements elements{shape, value};
             if (shape.kind == ShapeKind::vector) {
                 add(name, "length", std::to_string(elements.size()), false);
             }
@@ -164,9 +164,9 @@ struct Edit {
                 const ShapeField& field = shape.fields[i];
                 return apply(*field.shape, byte_offset(value, field.offset), ++step);
             }
-            if (shape.kind != ShapeKind::record && i < io::Elements{shape, value}.size()) {
-                return apply(*shape.element,
-                             io::Elements{shape, value}[static_cast<std::size_t>(i)], ++step);
+            if (shape.kind != ShapeKind::record && i < Elements{shape, value}.size()) {
+                return apply(*shape.element, Elements{shape, value}[static_cast<std::size_t>(i)],
+                             ++step);
             }
         }
         refuse("the value has no such field. A list may have shrunk.");

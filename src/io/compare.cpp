@@ -7,6 +7,15 @@ namespace {
 
 constexpr std::size_t max_printed = 200;
 
+/// A value in its world. The shape is null for a tag.
+struct Operand {
+    const Contents* contents;
+    const Shape* shape;
+    const void* value;
+};
+
+std::optional<Mismatch> compare(const Operand& a, const Operand& b, int depth);
+
 Entity entity_in(const Operand& operand) {
     return operand.contents->nameable(load_as<Entity>(operand.value));
 }
@@ -68,8 +77,6 @@ std::optional<Mismatch> compare_records(const Operand& a, const Operand& b, int 
     return std::nullopt;
 }
 
-}  // namespace
-
 std::optional<Mismatch> compare(const Operand& a, const Operand& b, int depth) {
     check_depth(depth);
     std::optional<Mismatch> found;
@@ -91,6 +98,23 @@ std::optional<Mismatch> compare(const Operand& a, const Operand& b, int depth) {
     } else if (!same_leaf(a, b)) {
         found = {{}, printed(a), printed(b)};
     }
+    return found;
+}
+
+}  // namespace
+
+std::optional<Mismatch> compare(const Contents& first, const IdView& a, const Contents& second,
+                                const IdView& b, bool one_world) {
+    const Shape* shape = a.home.value_shape();
+    const bool plain = shape != nullptr && shape->trivial &&
+                       (one_world || (shape == b.home.value_shape() && !shape->has_entities));
+    std::optional<Mismatch> found;
+    a.with_value([&](const void* x) {
+        b.with_value([&](const void* y) {
+            if (!plain || std::memcmp(x, y, shape->size) != 0)
+                found = compare({&first, shape, x}, {&second, b.home.value_shape(), y}, 0);
+        });
+    });
     return found;
 }
 

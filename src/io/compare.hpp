@@ -4,13 +4,6 @@
 
 namespace weft::detail::io {
 
-/// A value in its world. The shape is null for a tag.
-struct Operand {
-    const Contents* contents;
-    const Shape* shape;
-    const void* value;
-};
-
 struct Mismatch {
     /// As `.route[2].x`.
     std::string path;
@@ -18,7 +11,9 @@ struct Mismatch {
     std::string second;
 };
 
-/// Where two values first differ, by the same rules as the checksum.
-std::optional<Mismatch> compare(const Operand& first, const Operand& second, int depth = 0);
+/// Where two values first differ, by the same rules as the checksum. `one_world` says that the two
+/// are states of one world, so that equal bytes mean the same.
+std::optional<Mismatch> compare(const Contents& first, const IdView& a, const Contents& second,
+                                const IdView& b, bool one_world = false);
 
 }  // namespace weft::detail::io

@@ -54,6 +54,29 @@ bool Contents::covers(const IdView& id) const {
                                                    !(id.home && id.home.traits().transient)));
 }
 
+std::vector<Slot> Contents::holders(const std::function<bool(Slot)>& test) const {
+    std::vector<std::tuple<std::string_view, Entity, Slot>> found;
+    for_each_entity([&](Slot slot, Entity entity) {
+        if (test(slot)) found.emplace_back(std::string_view{}, entity, slot);
+    });
+    for (const ColumnView column : world.columns()) {
+        const Slot slot = world.slot(column.id());
+        if (column.is_component() && slot != none && !ids_of(slot).empty() && covers(slot))
+            found.emplace_back(column.name(), column.id(), slot);
+    }
+    std::ranges::sort(found);
+    std::vector<Slot> slots(found.size());
+    std::ranges::transform(found, slots.begin(),
+                           [](const auto& item) { return std::get<2>(item); });
+    return slots;
+}
+
+std::vector<IdView>& Contents::ids_of(Slot slot) const {
+    std::vector<IdView>& ids = ids_.of(slot);
+    std::erase_if(ids, [&](const IdView& id) { return !covers(id); });
+    return ids;
+}
+
 void Contents::note_unloadable(Result& result) const {
     for (const auto* list : {&columns, &resources}) {
         for (const ColumnView column : *list) {

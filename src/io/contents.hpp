@@ -47,6 +47,11 @@ public:
     }
     /// For an id of an entity that is covered.
     [[nodiscard]] bool covers(const IdView& id) const;
+    /// The entities that pass `test(Slot)`, by handle; then the components that hold something, by
+    /// name. The order does not depend on placement.
+    [[nodiscard]] std::vector<Slot> holders(const std::function<bool(Slot)>& test) const;
+    /// What IdList::of() gives, without what is not covered.
+    [[nodiscard]] std::vector<IdView>& ids_of(Slot slot) const;
     /// Spells an id by saved names, the same in every world.
     [[nodiscard]] std::string spell(Id id) const;
 
@@ -93,6 +98,8 @@ public:
 private:
     /// False for a transient component without a name. Refuses any other without one.
     [[nodiscard]] bool admits(Entity entity) const;
+
+    mutable IdList ids_{world};
 };
 
 std::uint64_t checksum_of(const Contents& contents);

@@ -16,29 +16,23 @@ using Path = std::filesystem::path;
 
 enum class Format : std::uint8_t { binary, json };
 
-/// A file or a block of memory, to be read.
-class Input {
-public:
-    explicit Input(const Path& path) : path_(&path) {}
-    explicit Input(Bytes bytes) : bytes_(bytes) {}
+std::string name_of(const Path* path, Format format) {
+    return path != nullptr ? path_text(*path) : format == Format::json ? "scene" : "save";
+}
 
-    [[nodiscard]] std::string name(Format format) const {
-        return path_ != nullptr ? path_text(*path_) : format == Format::json ? "scene" : "save";
-    }
+/// A file, if there is one, or else a block of memory.
+struct Input {
+    const Path* path;
+    Bytes memory{};
 
     void read_into(Loader& loader, Format format) const {
         const Limits& limits = loader.reading.options.limits;
-        std::vector<std::byte> file;
-        if (path_ != nullptr) file = read_file(*path_, limits);
-        const Bytes bytes = path_ != nullptr ? Bytes{file} : bytes_;
+        const auto file = path != nullptr ? read_file(*path, limits) : std::vector<std::byte>{};
+        const Bytes bytes = path != nullptr ? Bytes{file} : memory;
         if (format == Format::json) return read_scene(bytes, loader);
         std::vector<std::byte> unpacked;
         read_save(unseal(Content::save, bytes, limits, unpacked), loader);
     }
-
-private:
-    const Path* path_ = nullptr;
-    Bytes bytes_;
 };
 
 Unknown automatic_for(Format format) {
@@ -50,7 +44,7 @@ Result load_from(World& world, const Input& input, Format format, const LoadOpti
     old.require_idle(format == Format::json ? "load_json" : "load");
     Reading reading{options, automatic_for(format)};
     Loader loader{world, false, reading};
-    Result result = attempt(input.name(format), [&] {
+    Result result = attempt(name_of(input.path, format), [&] {
         input.read_into(loader, format);
         for (const ColumnView column : old.resources()) {
             if (column.traits().transient || resource_id(loader.world.column(column.id())))
@@ -68,7 +62,7 @@ Result load_from(World& world, const Input& input, Format format, const LoadOpti
 Result merge_from(World& world, const Input& input, Format format, const MergeOptions& options) {
     Reading reading{options.load, automatic_for(format)};
     Loader loader{world, true, reading};
-    Result result = attempt(input.name(format), [&] {
+    Result result = attempt(name_of(input.path, format), [&] {
         input.read_into(loader, format);
         for (const ColumnView column : loader.world.resources()) {
             reading.note("The resource " + quote(column.name()) +
@@ -84,31 +78,32 @@ Result merge_from(World& world, const Input& input, Format format, const MergeOp
     return result;
 }
 
-void note_size(Result& result, std::size_t size) {
-    if (size <= Limits{}.max_bytes) return;
-    result.add_note("It takes " + std::to_string(size) +
-                    " bytes, so loading it needs a higher Limits::max_bytes.");
-}
-
-template <class Keep>
-Result save_to(const World& world, const std::string& name, const SaveOptions& options, Keep keep) {
-    return attempt(name, [&] {
+/// Writes to the file, if there is one, and otherwise to `out`.
+Result save_to(const World& world, const Path* path, std::vector<std::byte>* out, Format format,
+               int compression = 0) {
+    return attempt(name_of(path, format), [&] {
         Result result;
-        const auto [payload, version] = write_save(world, result);
-        note_size(result, payload.size());
-        keep(seal(Content::save, payload.bytes(), options.compression, version), result);
-        return result;
-    });
-}
-
-template <class Keep> Result save_json_to(const World& world, const std::string& name, Keep keep) {
-    return attempt(name, [&] {
-        Result result;
-        const std::string text = write_scene(world, result);
-        if (text.size() >= max_scene_bytes)
-            refuse("a JSON scene must be smaller than 2 GiB. Use a binary save.");
-        note_size(result, text.size());
-        keep(as_bytes(text), result);
+        std::vector<std::byte> sealed;
+        std::string text;
+        std::size_t size = 0;
+        if (format == Format::json) {
+            size = (text = write_scene(world, result)).size();
+            if (size >= max_scene_bytes)
+                refuse("a JSON scene must be smaller than 2 GiB. Use a binary save.");
+        } else {
+            const auto [payload, version] = write_save(world, result);
+            size = payload.size();
+            sealed = seal(Content::save, payload.bytes(), compression, version);
+        }
+        if (size > Limits{}.max_bytes)
+            result.add_note("It takes " + std::to_string(size) +
+                            " bytes, so loading it needs a higher Limits::max_bytes.");
+        const Bytes bytes = format == Format::json ? as_bytes(text) : Bytes{sealed};
+        if (path != nullptr) {
+            replace_file(*path, bytes, result);
+        } else {
+            format == Format::json ? out->assign(bytes.begin(), bytes.end()) : out->swap(sealed);
+        }
         return result;
     });
 }
@@ -119,57 +114,51 @@ template <class Keep> Result save_json_to(const World& world, const std::string&
 namespace io = detail::io;
 
 Result save(const World& world, const std::filesystem::path& path, const SaveOptions& options) {
-    return io::save_to(world, io::path_text(path), options, [&](io::Bytes bytes, Result& result) {
-        io::replace_file(path, bytes, result);
-    });
+    return io::save_to(world, &path, nullptr, io::Format::binary, options.compression);
 }
 
 Result save(const World& world, std::vector<std::byte>& out, const SaveOptions& options) {
-    return io::save_to(world, "save", options,
-                       [&](std::vector<std::byte>&& bytes, Result&) { out = std::move(bytes); });
+    return io::save_to(world, nullptr, &out, io::Format::binary, options.compression);
 }
 
 Result save_json(const World& world, const std::filesystem::path& path) {
-    return io::save_json_to(world, io::path_text(path), [&](io::Bytes text, Result& result) {
-        io::replace_file(path, text, result);
-    });
+    return io::save_to(world, &path, nullptr, io::Format::json);
 }
 
 Result save_json(const World& world, std::vector<std::byte>& out) {
-    return io::save_json_to(world, "scene",
-                            [&](io::Bytes text, Result&) { out.assign(text.begin(), text.end()); });
+    return io::save_to(world, nullptr, &out, io::Format::json);
 }
 
 Result load(World& world, const std::filesystem::path& path, const LoadOptions& options) {
-    return io::load_from(world, io::Input{path}, io::Format::binary, options);
+    return io::load_from(world, {&path}, io::Format::binary, options);
 }
 
 Result load(World& world, std::span<const std::byte> data, const LoadOptions& options) {
-    return io::load_from(world, io::Input{data}, io::Format::binary, options);
+    return io::load_from(world, {nullptr, data}, io::Format::binary, options);
 }
 
 Result load_json(World& world, const std::filesystem::path& path, const LoadOptions& options) {
-    return io::load_from(world, io::Input{path}, io::Format::json, options);
+    return io::load_from(world, {&path}, io::Format::json, options);
 }
 
 Result load_json(World& world, std::span<const std::byte> data, const LoadOptions& options) {
-    return io::load_from(world, io::Input{data}, io::Format::json, options);
+    return io::load_from(world, {nullptr, data}, io::Format::json, options);
 }
 
 Result merge(World& world, const std::filesystem::path& path, const MergeOptions& options) {
-    return io::merge_from(world, io::Input{path}, io::Format::binary, options);
+    return io::merge_from(world, {&path}, io::Format::binary, options);
 }
 
 Result merge(World& world, std::span<const std::byte> data, const MergeOptions& options) {
-    return io::merge_from(world, io::Input{data}, io::Format::binary, options);
+    return io::merge_from(world, {nullptr, data}, io::Format::binary, options);
 }
 
 Result merge_json(World& world, const std::filesystem::path& path, const MergeOptions& options) {
-    return io::merge_from(world, io::Input{path}, io::Format::json, options);
+    return io::merge_from(world, {&path}, io::Format::json, options);
 }
 
 Result merge_json(World& world, std::span<const std::byte> data, const MergeOptions& options) {
-    return io::merge_from(world, io::Input{data}, io::Format::json, options);
+    return io::merge_from(world, {nullptr, data}, io::Format::json, options);
 }
 
 }  // namespace weft

@@ -5,6 +5,8 @@
 
 #include <weft/detail/reflect/shape_of.hpp>
 
+#include "reflect/elements.hpp"
+
 namespace weft::detail {
 namespace {
 
@@ -22,20 +24,6 @@ void destroy_parts(const Shape& shape, void* value, std::size_t count) {
     while (count-- > 0) {
         const ShapeField part = part_at(shape, count);
         destroy_value(*part.shape, byte_offset(value, part.offset));
-    }
-}
-
-void* elements_of(const Shape& shape, void* vector) {
-    return const_cast<void*>(shape.vector->data(vector));
-}
-
-void assign_vector(const Shape& shape, void* to, const void* from) {
-    const Shape& element = *shape.element;
-    const std::size_t count = shape.vector->size(from);
-    shape.vector->resize(to, count);
-    for (std::size_t i = 0; i < count; ++i) {
-        assign_value(element, byte_offset(elements_of(shape, to), i * element.size),
-                     byte_offset(shape.vector->data(from), i * element.size));
     }
 }
 
@@ -57,16 +45,10 @@ void map_entities(const Shape& shape, void* value, Entity (*map)(void*, Entity),
         edit_stand_in(shape, value, [&](void* stand_in) {
             map_entities(*shape.element, stand_in, map, context);
         });
-    } else if (shape.kind == ShapeKind::vector) {
-        void* first = elements_of(shape, value);
-        for (std::size_t i = 0, count = shape.vector->size(value); i < count; ++i) {
-            map_entities(*shape.element, byte_offset(first, i * shape.element->size), map, context);
-        }
     } else {
-        for (std::size_t i = 0; i < part_count(shape); ++i) {
-            const ShapeField part = part_at(shape, i);
-            map_entities(*part.shape, byte_offset(value, part.offset), map, context);
-        }
+        for_each_part(shape, value, [&](const Shape& part, const void* inner) {
+            map_entities(part, const_cast<void*>(inner), map, context);
+        });
     }
 }
 
@@ -91,7 +73,11 @@ void assign_value(const Shape& shape, void* to, const void* from) {
     } else if (shape.ops != nullptr && shape.ops->assign != nullptr) {
         shape.ops->assign(to, from);
     } else if (shape.kind == ShapeKind::vector) {
-        assign_vector(shape, to, from);
+        const Elements source{shape, from};
+        shape.vector->resize(to, source.size());
+        const Elements copy{shape, to};
+        for (std::size_t i = 0; i < source.size(); ++i)
+            assign_value(*shape.element, copy[i], source[i]);
     } else if (shape.kind == ShapeKind::codec) {
         read_stand_in(shape, from, [&](const void* source) {
             edit_stand_in(shape, to,

@@ -2,26 +2,21 @@
 
 #include "base/reals.hpp"
 
+#include "base/spelling.hpp"
+#include "reflect/elements.hpp"
 #include "reflect/shape_numbers.hpp"
 
 namespace weft::detail {
 namespace {
 
-void append_hex(std::string& out, unsigned char byte) {
-    constexpr std::string_view digits = "0123456789abcdef";
-    out += digits[byte / 16U];
-    out += digits[byte % 16U];
-}
-
 void append_quoted(std::string& out, const std::string& text) {
     out += '"';
-    for (const char c : text) {
+    for (const char& c : text) {
         if (c == '"' || c == '\\') out += '\\';
         if (c == '\n') {
             out += "\\n";
         } else if (static_cast<unsigned char>(c) < 0x20) {
-            out += "\\x";
-            append_hex(out, static_cast<unsigned char>(c));
+            append_hex(out += "\\x", {&c, 1});
         } else {
             out += c;
         }
@@ -29,24 +24,15 @@ void append_quoted(std::string& out, const std::string& text) {
     out += '"';
 }
 
-void append_list(std::string& out, const Shape& element, const void* first, std::size_t count) {
-    out += '[';
-    for (std::size_t i = 0; i < count; ++i) {
-        if (i != 0) out += ", ";
-        append_value(out, element, byte_offset(first, i * element.size));
-    }
-    out += ']';
-}
-
-void append_record(std::string& out, const Shape& shape, const void* value) {
-    out += '{';
-    for (std::size_t i = 0; i < shape.field_count; ++i) {
-        const ShapeField& field = shape.fields[i];
-        if (i != 0) out += ", ";
-        out.append(field.name).append(": ");
-        append_value(out, *field.shape, byte_offset(value, field.offset));
-    }
-    out += '}';
+void append_parts(std::string& out, const Shape& shape, const void* value) {
+    out += is_list(shape.kind) ? '[' : '{';
+    std::size_t i = 0;
+    for_each_part(shape, value, [&](const Shape& part, const void* inner) {
+        if (i++ != 0) out += ", ";
+        if (!is_list(shape.kind)) out.append(shape.fields[i - 1].name).append(": ");
+        append_value(out, part, inner);
+    });
+    out += is_list(shape.kind) ? ']' : '}';
 }
 
 }  // namespace
@@ -59,16 +45,11 @@ void append_value(std::string& out, const Shape& shape, const void* value) {
         case ShapeKind::entity: out += to_string(load_as<Entity>(value)); break;
         case ShapeKind::string: append_quoted(out, *static_cast<const std::string*>(value)); break;
         case ShapeKind::opaque:
-            out += "0x";
-            for (std::size_t i = 0; i < shape.size; ++i) {
-                append_hex(out, static_cast<const unsigned char*>(value)[i]);
-            }
+            append_hex(out += "0x", {static_cast<const char*>(value), shape.size});
             break;
-        case ShapeKind::array: append_list(out, *shape.element, value, shape.count); break;
+        case ShapeKind::array:
         case ShapeKind::vector:
-            append_list(out, *shape.element, shape.vector->data(value), shape.vector->size(value));
-            break;
-        case ShapeKind::record: append_record(out, shape, value); break;
+        case ShapeKind::record: append_parts(out, shape, value); break;
         case ShapeKind::codec:
             read_stand_in(shape, value,
                           [&](const void* inner) { append_value(out, *shape.element, inner); });

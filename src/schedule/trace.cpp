@@ -3,18 +3,17 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/spelling.hpp"
 #include "base/utf8.hpp"
 
 namespace weft::detail {
 namespace {
 
 std::string json_string(std::string_view text) {
-    constexpr std::string_view digits = "0123456789abcdef";
     std::string out = "\"";
     for (const char c : valid_utf8(text)) {
-        const auto byte = static_cast<unsigned char>(c);
-        if (byte < 0x20) {
-            out += {'\\', 'u', '0', '0', digits[byte / 16U], digits[byte % 16U]};
+        if (static_cast<unsigned char>(c) < 0x20) {
+            append_hex(out += "\\u00", {&c, 1});
             continue;
         }
         if (c == '"' || c == '\\') out += '\\';

@@ -54,17 +54,12 @@ private:
         } else if (shape.kind == ShapeKind::codec) {
             read_stand_in(shape, value,
                           [&](const void* inner) { put_value(*shape.element, inner, depth); });
-        } else if (is_list(shape.kind)) {
-            check_depth(++depth);
-            const Elements elements{shape, value};
-            bytes_.count(elements.size());
-            for (std::size_t i = 0; i < elements.size(); ++i)
-                put_value(*shape.element, elements[i], depth);
         } else {
-            check_depth(++depth);
-            for (const ShapeField& field : std::span{shape.fields, shape.field_count}) {
-                put_value(*field.shape, byte_offset(value, field.offset), depth);
-            }
+            check_depth(depth + 1);
+            if (is_list(shape.kind)) bytes_.count(Elements{shape, value}.size());
+            for_each_part(shape, value, [&](const Shape& part, const void* inner) {
+                put_value(part, inner, depth + 1);
+            });
         }
     }
 

@@ -21,7 +21,10 @@ public:
 
     ByteWriter write() {
         const auto removed = [&](const IdView& id) { return changes_.is_removed(id); };
-        const auto written = [&](const IdView& id) { return is_written(id); };
+        const auto written = [&](const IdView& id) {
+            const IdView old = changes_.earlier(id);
+            return !old || (id.home && compare(base_, old, now_, id, true));
+        };
         write_scope();
         out_.body.fixed(checksum_of(base_));
         write_missing_entities(base_, now_);
@@ -30,18 +33,12 @@ public:
         write_holders(now_, true, written);
         write_links(base_, false, removed);
         write_links(now_, true, written);
-        write_resources();
+        write_resources(base_, false, removed);
+        write_resources(now_, true, written);
         return out_.finish();
     }
 
 private:
-    [[nodiscard]] bool is_written(const IdView& id) const {
-        return changes_.is_written(
-            id, [&](const Shape& shape, const void* before, const void* after) {
-                return compare({&base_, &shape, before}, {&now_, &shape, after}).has_value();
-            });
-    }
-
     /// A component that has been destroyed since cannot be named, and the replica still has it.
     void write_id(Entity id) {
         if (!now_.can_name(id)) {
@@ -106,20 +103,13 @@ private:
         }
     }
 
-    void write_resources() {
-        std::vector<ColumnView> gone = base_.resources;
-        std::erase_if(gone, [&](ColumnView column) {
-            return static_cast<bool>(resource_id(now_.world.column(column.id())));
-        });
-        out_.body.count(gone.size());
-        for (const ColumnView column : gone) out_.body.count(out_.type(column.id()));
-
-        std::vector<ColumnView> changed = now_.resources;
-        std::erase_if(changed, [&](ColumnView column) { return !is_written(resource_id(column)); });
-        out_.body.count(changed.size());
-        for (const ColumnView column : changed) {
+    template <class Test> void write_resources(const Contents& from, bool with_values, Test test) {
+        std::vector<ColumnView> chosen = from.resources;
+        std::erase_if(chosen, [&](ColumnView column) { return !test(resource_id(column)); });
+        out_.body.count(chosen.size());
+        for (const ColumnView column : chosen) {
             out_.body.count(out_.type(column.id()));
-            out_.value(column, column.resource());
+            if (with_values) out_.value(resource_id(column));
         }
     }
 

@@ -6,10 +6,6 @@
 
 namespace weft::detail::io {
 
-JsonKind Json::kind() const { return static_cast<JsonKind>(document_->nodes_[node_].kind); }
-
-std::string_view Json::key() const { return document_->keys_[document_->nodes_[node_].key]; }
-
 Integer Json::integer() const { return {document_->nodes_[node_].bits, is(JsonKind::negative)}; }
 
 double Json::real() const {
@@ -26,11 +22,6 @@ std::string_view Json::string() const {
 std::size_t Json::size() const {
     if (document_ == nullptr || kind() < JsonKind::array) return 0;
     return static_cast<std::uint32_t>(document_->nodes_[node_].bits);
-}
-
-std::uint32_t Json::after() const {
-    if (kind() < JsonKind::array) return node_ + 1;
-    return static_cast<std::uint32_t>(document_->nodes_[node_].bits >> 32U);
 }
 
 Json::Iterator Json::begin() const {

@@ -105,4 +105,11 @@ private:
     std::deque<Node> nodes_;
 };
 
+inline JsonKind Json::kind() const { return static_cast<JsonKind>(document_->nodes_[node_].kind); }
+inline std::string_view Json::key() const { return document_->keys_[document_->nodes_[node_].key]; }
+inline std::uint32_t Json::after() const {
+    if (kind() < JsonKind::array) return node_ + 1;
+    return static_cast<std::uint32_t>(document_->nodes_[node_].bits >> 32U);
+}
+
 }  // namespace weft::detail::io

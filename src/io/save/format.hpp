@@ -7,14 +7,6 @@
 
 namespace weft::detail::io {
 
-/// The bits of an entity's traits, as an id.
-enum : std::uint8_t {
-    exclusive_bit = 1,
-    transient_bit = 2,
-    dies_with_target_bit = 4,
-    dies_with_id_bit = 8
-};
-
 struct Payload {
     ByteWriter bytes;
     /// The lowest version of the format that can hold it.

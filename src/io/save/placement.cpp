@@ -103,92 +103,60 @@ void write_page(Writer& out, const Contents& contents, std::uint32_t page,
     }
 }
 
-/// Reads ahead through the pages, so that too many entities are refused before any is made.
-std::uint64_t count_entities(ByteReader in, std::size_t pages) {
-    std::uint64_t entities = 0;
-    for (; pages != 0; --pages) {
-        const std::uint32_t owner = in.u32();
-        const std::uint32_t count = owner != free_page ? in.below(page_slots + 1) : 0;
-        if (owner != component_page) entities += count;
-        for (std::uint32_t left = count * (owner == shared_page ? 4 : 3); left != 0; --left)
-            in.number();
-    }
-    return entities;
-}
-
-/// Whether the page that comes next in the file could be a world's first, which is short.
-bool fits_first_page(ByteReader ahead) {
-    const std::uint32_t owner = ahead.u32();
-    if (owner != shared_page) return owner == free_page;
-    std::uint64_t end = 0;
-    for (std::uint32_t left = ahead.below(page_slots + 1); left != 0; --left) {
-        end += std::uint64_t{ahead.u32()} + 1;
-        ahead.entity();
-        ahead.u32();
-    }
-    return end <= PlacementView::page_size(0);
-}
-
-class PageReader {
-public:
-    PageReader(Parser& parser, Loader& loader) : parser_(parser), loader_(loader) {}
-
-    TypeSlots read() {
-        const Handles handles = read_handles(parser_);
-        groups_ = read_groups(parser_, loader_);
-        const std::size_t count = parser_.in.count();
-        if (count > parser_.reading.options.limits.max_entities / page_slots)
-            parser_.reading.expect_entities(count_entities(parser_.in, count));
-        parser_.reading.afford(count, page_slots * sizeof(Entity));
-        if (count != 0 && !fits_first_page(parser_.in)) parser_.first_page = 1;
-        for (std::size_t number = 0; number < count; ++number) {
-            read_page(static_cast<std::uint32_t>(number) + parser_.first_page);
-            loader_.account();
-        }
-        loader_.create(handles);
-        return std::move(type_slots_);
-    }
-
-private:
-    void read_page(std::uint32_t number) {
-        ByteReader& in = parser_.in;
-        const PlacementView placement{loader_.world};
-        const std::uint32_t owner = in.below(first_listed_owner + groups_.size());
-        if (owner == free_page) return loader_.open_page(number, {});
-        const GroupView host = owner == shared_page      ? placement.shared()
-                               : owner == component_page ? placement.components()
-                                                         : groups_[owner - first_listed_owner];
-        loader_.open_page(number, host);
-        const std::uint32_t count = in.below(page_slots + 1);
-        if (owner != component_page) parser_.reading.charge_entities(count);
-        for (std::uint32_t i = 0, next = 0; i < count; ++i) {
-            next += in.below(page_slots - next) + 1;
-            const Slot slot = number * page_slots + next - 1;
-            Entity entity = in.entity();
-            const GroupView group = owner == shared_page ? groups_[in.below(groups_.size())] : host;
-            if (owner == component_page) {
-                SavedType* type = parser_.type_of(entity);
-                if (type == nullptr) malformed("an entity is among the components");
-                parser_.reading.charge(1, 128);
-                type_slots_[slot] = type;
-                if (!type->column) continue;
-                entity = type->column.id();
-                if (!placed_.insert(entity).second)
-                    refuse("it would load " + loader_.world.spell(entity) +
-                           " twice. Check the aliases.");
-            } else if (is_component_id(entity)) {
-                malformed("a component is among the entities");
-            }
-            loader_.stage_at(slot, group, entity);
-        }
-    }
-
-    Parser& parser_;
-    Loader& loader_;
-    std::vector<GroupView> groups_;
-    std::unordered_set<Entity> placed_;
-    TypeSlots type_slots_;
+struct PageOutline {
+    /// Without those that stand for components.
+    std::uint32_t entities;
+    /// Whether it could be a world's first, which is short and shared.
+    bool fits_first;
 };
+
+PageOutline skip_page(ByteReader& in) {
+    const std::uint32_t owner = in.u32();
+    const std::uint32_t count = owner != free_page ? in.below(page_slots + 1) : 0;
+    std::uint64_t end = 0;
+    for (std::uint32_t i = 0; i < count; ++i) {
+        end += std::uint64_t{in.u32()} + 1;
+        in.entity();
+        if (owner == shared_page) in.u32();
+    }
+    return {owner != component_page ? count : 0,
+            owner <= shared_page && end <= PlacementView::page_size(0)};
+}
+
+void read_page(Parser& parser, Loader& loader, std::uint32_t number,
+               const std::vector<GroupView>& groups, TypeSlots& type_slots,
+               std::unordered_set<Entity>& placed) {
+    ByteReader& in = parser.in;
+    const PlacementView placement{loader.world};
+    const std::uint32_t owner = in.below(first_listed_owner + groups.size());
+    if (owner == free_page) return loader.open_page(number, {});
+    const GroupView host = owner == shared_page      ? placement.shared()
+                           : owner == component_page ? placement.components()
+                                                     : groups[owner - first_listed_owner];
+    loader.open_page(number, host);
+    const std::uint32_t count = in.below(page_slots + 1);
+    if (owner != component_page) parser.reading.charge_entities(count);
+    for (std::uint32_t i = 0, next = 0; i < count; ++i) {
+        next += in.below(page_slots - next) + 1;
+        const Slot slot = number * page_slots + next - 1;
+        Entity entity = in.entity();
+        const GroupView group = owner == shared_page ? groups[in.below(groups.size())] : host;
+        if (owner == component_page) {
+            SavedType* type = parser.type_of(entity);
+            if (type == nullptr) malformed("an entity is among the components");
+            parser.reading.charge(1, 128);
+            type_slots[slot] = type;
+            if (!type->column) continue;
+            entity = type->column.id();
+            if (!placed.insert(entity).second)
+                refuse("it would load " + loader.world.spell(entity) +
+                       " twice. Check the aliases.");
+        } else if (is_component_id(entity)) {
+            malformed("a component is among the entities");
+        }
+        loader.stage_at(slot, group, entity);
+    }
+}
 
 }  // namespace
 
@@ -206,7 +174,27 @@ void write_placement(Writer& out, const Contents& contents) {
 }
 
 TypeSlots read_placement(Parser& parser, Loader& loader) {
-    return PageReader{parser, loader}.read();
+    const Handles handles = read_handles(parser);
+    const std::vector<GroupView> groups = read_groups(parser, loader);
+    const std::size_t count = parser.in.count();
+    // Too many entities are refused before any is made.
+    const bool may_be_too_many = count > parser.reading.options.limits.max_entities / page_slots;
+    ByteReader ahead = parser.in;
+    for (std::uint64_t page = 0, entities = 0; page < count && (page == 0 || may_be_too_many);
+         ++page) {
+        const PageOutline outline = skip_page(ahead);
+        if (page == 0 && !outline.fits_first) parser.first_page = 1;
+        parser.reading.expect_entities(entities += outline.entities);
+    }
+    parser.reading.afford(count, page_slots * sizeof(Entity));
+    TypeSlots type_slots;
+    std::unordered_set<Entity> placed;
+    for (std::uint32_t page = 0; page < count; ++page) {
+        read_page(parser, loader, page + parser.first_page, groups, type_slots, placed);
+        loader.account();
+    }
+    loader.create(handles);
+    return type_slots;
 }
 
 Slot read_slot(Parser& parser, Slot after) {

@@ -58,14 +58,10 @@ private:
 
     void read_traits() {
         const ColumnView column = open_entity(in_.entity());
-        const std::uint32_t bits = in_.below(16);
-        const auto cleanup = [&](std::uint32_t bit) {
-            return (bits & bit) != 0 ? Cleanup::destroy : Cleanup::remove;
-        };
+
         if (!described_.insert(column.id()).second)
             malformed("an entity's traits are listed twice");
-        loader_.set_traits(column, {(bits & exclusive_bit) != 0, (bits & transient_bit) != 0,
-                                    cleanup(dies_with_target_bit), cleanup(dies_with_id_bit)});
+        loader_.set_traits(column, traits_from(in_.below(16)));
     }
 
     void read_holders() {

@@ -3,13 +3,6 @@
 namespace weft::detail::io {
 namespace {
 
-std::uint8_t bits_of(const Traits& traits) {
-    return static_cast<std::uint8_t>(
-        (traits.exclusive ? exclusive_bit : 0) | (traits.transient ? transient_bit : 0) |
-        (traits.on_target_destroyed == Cleanup::destroy ? dies_with_target_bit : 0) |
-        (traits.on_destroyed == Cleanup::destroy ? dies_with_id_bit : 0));
-}
-
 void write_holders(Writer& out, const Contents& contents) {
     std::vector<ColumnView> held = contents.columns;
     std::erase_if(held, [](ColumnView column) { return !column.has_holders(); });
@@ -54,7 +47,7 @@ void write_traits(Writer& out, WorldView world) {
     out.body.count(chosen.size());
     for (const ColumnView column : chosen) {
         out.entity(column.id());
-        out.body.byte(bits_of(column.traits()));
+        out.body.count(bits_of(column.traits()));
     }
 }
 

@@ -12,16 +12,12 @@ std::uint64_t outside_bytes(const Shape& shape, const void* value) {
     } else if (shape.kind == ShapeKind::codec) {
         read_stand_in(shape, value,
                       [&](const void* inner) { total = outside_bytes(*shape.element, inner); });
-    } else if (is_list(shape.kind)) {
-        const Elements elements{shape, value};
-        if (shape.kind == ShapeKind::vector) total = elements.size() * shape.element->size;
-        for (std::size_t i = 0; i < elements.size() && !shape.element->trivial; ++i) {
-            total += outside_bytes(*shape.element, elements[i]);
-        }
     } else {
-        for (const ShapeField& field : std::span{shape.fields, shape.field_count}) {
-            total += outside_bytes(*field.shape, byte_offset(value, field.offset));
-        }
+        if (shape.kind == ShapeKind::vector)
+            total = shape.vector->size(value) * shape.element->size;
+        for_each_part(shape, value, [&](const Shape& part, const void* inner) {
+            total += outside_bytes(part, inner);
+        });
     }
     return total;
 }

@@ -1,4 +1,4 @@
-#include <map>
+
 
 #include "base/utf8.hpp"
 #include "io/contents.hpp"
@@ -18,7 +18,7 @@ public:
     explicit SceneWriter(WorldView world)
         : world_(world),
           contents_(world),
-          ids_(world),
+
           reference_([this](std::string&, Entity entity) { write_reference(entity); }) {}
 
     std::string write(Result& result) {
@@ -27,7 +27,8 @@ public:
         write_resources();
         member(1, "entities");
         out_ += '[';
-        std::vector<Slot> tops = find_roots();
+        std::vector<Slot> tops =
+            contents_.holders([&](Slot slot) { return shown_parent(slot) == none; });
         for (std::size_t i = 0; i < tops.size(); ++i) write_entity(tops[i], 0, tops);
         close(1, ']');
         write_handles();
@@ -94,34 +95,6 @@ private:
         return shown ? parent : none;
     }
 
-    /// By handle, so that the text does not depend on placement; then components that hold
-    /// something.
-    std::vector<Slot> find_roots() {
-        std::vector<std::pair<Entity, Slot>> roots;
-        contents_.for_each_entity([&](Slot slot, Entity entity) {
-            if (shown_parent(slot) == none) roots.emplace_back(entity, slot);
-        });
-        std::ranges::sort(roots);
-        std::map<std::string_view, Slot> types;
-        for (const ColumnView column : world_.columns()) {
-            const Slot slot = world_.slot(column.id());
-            if (column.is_component() && slot != none && !list(slot).empty() &&
-                contents_.covers(slot))
-                types[column.name()] = slot;
-        }
-        std::vector<Slot> slots;
-        slots.reserve(roots.size() + types.size());
-        for (const auto& root : roots) slots.push_back(root.second);
-        for (const auto& type : types) slots.push_back(type.second);
-        return slots;
-    }
-
-    const std::vector<IdView>& list(Slot slot) {
-        std::vector<IdView>& ids = ids_.of(slot);
-        std::erase_if(ids, [&](const IdView& id) { return !contents_.covers(id); });
-        return ids;
-    }
-
     void write_holdings(Slot slot, int indent) {
         const std::string* name = world_.name(slot);
         const bool named = name != nullptr && is_utf8(*name) && contents_.covers(world_.names());
@@ -133,7 +106,7 @@ private:
             member(indent, "prefab");
             out_ += "true";
         }
-        const std::vector<IdView>& ids = list(slot);
+        const std::vector<IdView>& ids = contents_.ids_of(slot);
         // Writes `key` and the ids that pass the test, if any do.
         const auto section = [&](std::string_view key, std::string_view brackets, auto test,
                                  auto write) {
@@ -270,7 +243,7 @@ private:
 
     WorldView world_;
     Contents contents_;
-    IdList ids_;
+
     ReferenceWriter reference_;
     std::string out_;
 };

@@ -8,18 +8,8 @@
 namespace weft::detail::io {
 namespace {
 
-constexpr std::string_view hex_digits = "0123456789abcdef";
-
-void write_hex(std::string& out, std::string_view bytes) {
-    for (const char c : bytes) {
-        out += hex_digits[static_cast<unsigned char>(c) / 16U];
-        out += hex_digits[static_cast<unsigned char>(c) % 16U];
-    }
-}
-
 void write_bytes(std::string& out, std::string_view bytes) {
-    out += R"({"hex": ")";
-    write_hex(out, bytes);
+    append_hex(out += R"({"hex": ")", bytes);
     out += "\"}";
 }
 
@@ -46,6 +36,25 @@ void write_real(std::string& out, ShapeKind kind, const void* value) {
     }
 }
 
+void write_parts(std::string& out, const Shape& shape, const void* value,
+                 const ReferenceWriter& reference, int depth) {
+    check_depth(depth);
+    out += is_list(shape.kind) ? '[' : '{';
+    std::size_t i = 0;
+    for_each_part(shape, value, [&](const Shape& part, const void* inner) {
+        if (i++ != 0) out += ", ";
+        if (!is_list(shape.kind)) {
+            if (!is_utf8(shape.fields[i - 1].name))
+                refuse("a field of " + quote(shape.name) +
+                       " has a name that is not UTF-8. Rename it.");
+            write_string(out, shape.fields[i - 1].name);
+            out += ": ";
+        }
+        write_value(out, part, inner, reference, depth);
+    });
+    out += is_list(shape.kind) ? ']' : '}';
+}
+
 }  // namespace
 
 void write_string(std::string& out, std::string_view text) {
@@ -54,7 +63,7 @@ void write_string(std::string& out, std::string_view text) {
         if (c == '\n') {
             out += "\\n";
         } else if (static_cast<unsigned char>(c) < 0x20) {
-            write_hex(out += "\\u00", {&c, 1});
+            append_hex(out += "\\u00", {&c, 1});
         } else {
             if (c == '"' || c == '\\') out += '\\';
             out += c;
@@ -80,33 +89,8 @@ void write_value(std::string& out, const Shape& shape, const void* value,
                 write_value(out, *shape.element, stand_in, reference, depth);
             });
         case ShapeKind::array:
-        case ShapeKind::vector: {
-            check_depth(++depth);
-            const Elements elements{shape, value};
-            out += '[';
-            for (std::size_t i = 0; i < elements.size(); ++i) {
-                if (i != 0) out += ", ";
-                write_value(out, *shape.element, elements[i], reference, depth);
-            }
-            out += ']';
-            return;
-        }
-        case ShapeKind::record:
-            check_depth(++depth);
-            out += '{';
-            for (std::size_t i = 0; i < shape.field_count; ++i) {
-                const ShapeField& field = shape.fields[i];
-                if (!is_utf8(field.name)) {
-                    refuse("a field of " + quote(shape.name) +
-                           " has a name that is not UTF-8. Rename it.");
-                }
-                if (i != 0) out += ", ";
-                write_string(out, field.name);
-                write_value(out += ": ", *field.shape, byte_offset(value, field.offset), reference,
-                            depth);
-            }
-            out += '}';
-            return;
+        case ShapeKind::vector:
+        case ShapeKind::record: return write_parts(out, shape, value, reference, depth + 1);
         default: append_value(out, shape, value);
     }
 }

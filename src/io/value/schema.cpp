@@ -74,22 +74,14 @@ void encode(ByteWriter& out, const Shape& shape, const void* value, const Entity
                 encode(out, *shape.element, stand_in, map, depth);
             });
         case ShapeKind::array:
-        case ShapeKind::vector: {
-            check_depth(++depth);
-            const Elements elements{shape, value};
-            if (shape.kind == ShapeKind::vector || elements.size() == 0) out.count(elements.size());
-            for (std::size_t i = 0; i < elements.size(); ++i) {
-                encode(out, *shape.element, elements[i], map, depth);
-            }
-            return;
-        }
+        case ShapeKind::vector:
         case ShapeKind::record:
-            check_depth(++depth);
-            if (shape.field_count == 0) out.byte(0);
-            for (const ShapeField& field : std::span{shape.fields, shape.field_count}) {
-                encode(out, *field.shape, byte_offset(value, field.offset), map, depth);
-            }
-            return;
+            check_depth(depth + 1);
+            if (shape.kind == ShapeKind::vector || shape.count + shape.field_count == 0)
+                out.count(shape.vector != nullptr ? shape.vector->size(value) : 0);
+            return for_each_part(shape, value, [&](const Shape& part, const void* inner) {
+                encode(out, part, inner, map, depth + 1);
+            });
         default: copy_number(out.extend(shape.size), value, shape.size);
     }
 }

@@ -7,6 +7,7 @@
 #include <weft/detail/reflect/shape.hpp>
 
 #include "io/refusal.hpp"
+#include "reflect/elements.hpp"
 #include "reflect/shape_numbers.hpp"
 
 namespace weft::detail::io {
@@ -18,30 +19,6 @@ using EntityMapper = std::function<Entity(Entity)>;
 const Shape& behind_codecs(const Shape& shape);
 const ShapeField* find_field(const Shape& record, std::string_view name);
 std::vector<std::string_view> field_names(const Shape& record);
-
-inline bool is_list(ShapeKind kind) {
-    return kind == ShapeKind::array || kind == ShapeKind::vector;
-}
-
-/// The elements of an array or a vector.
-class Elements {
-public:
-    Elements(const Shape& list, const void* value)
-        : first_(list.vector != nullptr ? list.vector->data(value) : value),
-          size_(list.vector != nullptr ? list.vector->size(value) : list.count),
-          stride_(list.element->size) {}
-
-    [[nodiscard]] std::size_t size() const { return size_; }
-    /// Writable if the list is.
-    void* operator[](std::size_t i) const {
-        return const_cast<void*>(byte_offset(first_, i * stride_));
-    }
-
-private:
-    const void* first_;
-    std::size_t size_;
-    std::size_t stride_;
-};
 
 /// Gives a vector `count` default elements, charging for them first. An array stays as it is.
 Elements refill(const Shape& list, void* value, std::size_t count, Reading& reading);
