@@ -34,7 +34,12 @@ static void both_formats_round_trip_through_files_and_memory(void) {
         CHECK(checksum_of(other) == checksum_of(world));
         OK(weft_world_destroy(other));
     }
+#ifdef _WIN32
+    // Weft's paths are UTF-8 there too, but remove()'s are not.
+    CHECK(_wremove(L"c_tests_\u00E9.save") == 0);
+#else
     CHECK(remove(path) == 0);
+#endif
     const weft_load_desc missing = WEFT_INIT(weft_load_desc, .path = path);
     FAILS(weft_load(world, &missing), WEFT_ERROR_DATA, ".save");
     CHECK(weft_world_size(world) == 2);
