@@ -92,20 +92,6 @@ void ensure_value(Driver& d) {
                }});
 }
 
-// Among all ids, these two would seldom come and go between a change and a filter's next pass.
-void hide_or_show(Driver& d) {
-    const Id id = d.choices.one_in(4) ? d.reference.prefab : d.reference.disabled;
-    Entity entity = d.pick_entity();
-    const auto& hidden = d.reference.uses[id.entity()];
-    if (!hidden.empty() && d.choices.one_in(2)) entity = hidden.begin()->first;
-    const bool shows = d.reference.has(entity, id);
-    d.perform({spell(d, shows ? "remove" : "add", entity, id),
-               {entity},
-               id,
-               [&] { return shows ? d.reference.remove(entity, id) : d.reference.add(entity, id); },
-               [&] { return shows ? d.world.remove(entity, id) : d.world.add(entity, id); }});
-}
-
 // Single links would seldom build a hierarchy deep enough to put parents after their children.
 void grow_tree(Driver& d) {
     Entity child = d.pick_entity();

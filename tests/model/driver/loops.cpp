@@ -272,12 +272,16 @@ void make_reader(Driver& d) {
     d.reference.readers[key] = d.reference.afresh({kind, id, {}, {}, d.pick_value()});
 }
 
-void read_changes(Driver& d) {
-    if (d.readers.empty()) return;
-    const auto chosen = std::next(d.readers.begin(),
-                                  static_cast<std::ptrdiff_t>(d.choices.below(d.readers.size())));
-    const int key = chosen->first;
-    Query<>& query = chosen->second;
+namespace {
+
+int pick_reader(Driver& d) {
+    return std::next(d.readers.begin(),
+                     static_cast<std::ptrdiff_t>(d.choices.below(d.readers.size())))
+        ->first;
+}
+
+void pass_of_reader(Driver& d, int key) {
+    Query<>& query = d.readers.at(key);
     d.log("pass of reader " + std::to_string(key));
     const Reader taken = d.reference.readers.at(key);
     d.reference.readers.at(key) = {taken.kind, taken.id, {}, {}, taken.serial};
@@ -323,6 +327,41 @@ void read_changes(Driver& d) {
     since.certain.clear();
     since.possible.merge(waiting.possible);
     (meddling ? since.possible : since.certain).merge(waiting.certain);
+}
+
+}  // namespace
+
+void read_changes(Driver& d) {
+    if (!d.readers.empty()) pass_of_reader(d, pick_reader(d));
+}
+
+// Chance alone would seldom put these calls in this order.
+void change_while_hidden(Driver& d) {
+    if (d.readers.empty()) make_reader(d);
+    if (d.readers.empty()) return;
+    const int key = pick_reader(d);
+    const Entity entity = d.pick_entity();
+    const Id watched = d.reference.readers.at(key).id;
+    const Id id = watched.target() == any ? pair(watched.relation(), d.pick_entity()) : watched;
+    const Id veil = d.choices.one_in(3) ? d.reference.prefab : d.reference.disabled;
+    const auto toggle = [&](Id toggled) {
+        const bool held = d.reference.has(entity, toggled);
+        d.perform({(held ? "remove " : "add ") + to_string(entity) + " " + d.name(toggled),
+                   {entity},
+                   toggled,
+                   [&] {
+                       return held ? d.reference.remove(entity, toggled)
+                                   : d.reference.add(entity, toggled);
+                   },
+                   [&] {
+                       return held ? d.world.remove(entity, toggled) : d.world.add(entity, toggled);
+                   }});
+    };
+    toggle(veil);
+    toggle(id);
+    pass_of_reader(d, key);
+    toggle(veil);
+    pass_of_reader(d, key);
 }
 
 }  // namespace weft::model

@@ -23,7 +23,7 @@ constexpr std::array entries{
     Entry{add_id, 17},
     Entry{set_value, 22},
     Entry{ensure_value, 2, Place::between_calls},
-    Entry{hide_or_show, 3},
+    Entry{change_while_hidden, 3, Place::outside_loops},
     Entry{clear_world, 1, Place::between_calls},
     Entry{write_value, 6},
     Entry{remove_id, 12},

@@ -34,7 +34,6 @@ void add_id(Driver& driver);
 void set_value(Driver& driver);
 void emplace_value(Driver& driver);
 void ensure_value(Driver& driver);
-void hide_or_show(Driver& driver);
 void grow_tree(Driver& driver);
 void write_value(Driver& driver);
 void remove_id(Driver& driver);
@@ -54,6 +53,7 @@ void loop_over_links(Driver& driver);
 void increment_values(Driver& driver);
 void make_reader(Driver& driver);
 void read_changes(Driver& driver);
+void change_while_hidden(Driver& driver);
 
 // reactions.cpp
 void connect_ear(Driver& driver);
