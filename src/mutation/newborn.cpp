@@ -8,8 +8,7 @@ namespace weft::detail {
 
 namespace {
 
-// A word has a bit for each. A group with more is neither a guess nor left by a newborn.
-constexpr std::size_t most_columns = 63;
+constexpr std::size_t most_columns = Guesses::most_columns;
 
 using ColumnSet = std::span<Column* const>;
 
@@ -83,7 +82,8 @@ bool has_rival(State& state, const Group& host, Column* const& gained) {
 }
 
 // `from` is the newborn's group: its page's, or the one that it counts toward in a shared page.
-Group& choose_group(State& state, Group& from, bool shared, Word held, Column& gained) {
+WEFT_NOINLINE Guesses::Step choose_step(State& state, Group& from, bool shared, Word held,
+                                        Column& gained) {
     Column* columns[most_columns + 1];
     std::size_t count = 0;
     bool fits = false;
@@ -95,13 +95,14 @@ Group& choose_group(State& state, Group& from, bool shared, Word held, Column& g
         }
     }
     columns[count++] = &gained;
-    Group* exact = state.slot_table.find_data_group({columns, count});
-    if (fits && !has_rival(state, from, &gained))
-        gained.keeps_newborn_in = state.slot_table.place_in(from);
-    if (exact != nullptr && exact->owns_pages) return *exact;
-    if (fits) return from;
-    if (Group* larger = smallest_owner(state, {columns, count})) return *larger;
-    return exact != nullptr ? *exact : state.slot_table.data_group({columns, count});
+    Group* to = state.slot_table.find_data_group({columns, count});
+    if (to == nullptr || !to->owns_pages) {
+        Group* larger = fits ? &from : smallest_owner(state, {columns, count});
+        if (larger != nullptr) to = larger;
+    }
+    if (to == nullptr) to = &state.slot_table.data_group({columns, count});
+    return {state.slot_table.place_in(from), held, &gained, to,
+            fits && !has_rival(state, from, &gained)};
 }
 
 // Looks for entities that were born in the group's open page on a guess, and never came to hold all
@@ -142,7 +143,7 @@ void check_guesses(State& state, const Group& group) {
 }
 
 // Null if the newborn is to stay.
-Group* next_group(State& state, Slot slot, Column& gained) {
+WEFT_INLINE Group* next_group(State& state, Slot slot, Column& gained) {
     const SlotTable& table = state.slot_table;
     const Page& page = state.page(slot);
     const bool shared = page.group == &table.shared();
@@ -150,17 +151,27 @@ Group* next_group(State& state, Slot slot, Column& gained) {
     if (from.columns.size() > most_columns) return nullptr;
     // In a shared page it holds all of its group's columns. The top bit tells that case apart.
     Word held = shared ? all_bits : 0;
-    for (std::size_t i = 0; !shared && i < from.columns.size(); ++i) {
+    const std::size_t count = shared ? 0 : from.columns.size();
+    WEFT_ROLLED
+    for (std::size_t i = 0; i < count; ++i) {
         held |= Word{test_bit(from.columns[i]->words(page.number), offset_of(slot))} << i;
     }
-    if (WEFT_UNLIKELY(state.guesses.steps.empty())) state.guesses.steps.resize(Guesses::step_count);
+    Vector<Guesses::Step>& steps = state.guesses.steps;
+    const std::size_t wanted = table.owning_groups < 4 ? 32 : table.owning_groups < 32 ? 256 : 2048;
+    if (WEFT_UNLIKELY(steps.size() < wanted)) steps.resize(wanted);
     const std::uint64_t place = table.place_in(from);
-    Guesses::Step& step =
-        state.guesses
-            .steps[((held * 31 + from.number) * 31 + gained.position) % Guesses::step_count];
+    const std::uint64_t key = (held << 24U) + (std::uint64_t{from.number} << 12U) + gained.position;
+    Guesses::Step& step = steps[(key * 0x9E3779B97F4A7C15U >> 52U) & (steps.size() - 1)];
     if (WEFT_UNLIKELY(step.place != place || step.held != held || step.gained != &gained))
-        step = {place, held, &gained, &choose_group(state, from, shared, held, gained)};
+        step = choose_step(state, from, shared, held, gained);
+    if (step.always_stays) gained.keeps_newborn_in = place;
     return step.to != page.group ? step.to : nullptr;
+}
+
+WEFT_NOINLINE Group* next_group_after_check(State& state, Slot slot, Column& gained,
+                                            const Group& guess) {
+    check_guesses(state, guess);
+    return next_group(state, slot, gained);
 }
 
 }  // namespace
@@ -184,15 +195,23 @@ Slot place_newborn(State& state, Slot slot, Column& gained) {
     if (newborn.fixed != 0) newborn.entity = {};
     if (!newborn.entity || state.busy != 0 || gained.traits.transient) return slot;
 
+    Page& page = state.page(slot);
+    if (newborn.in_run) {
+        const Vector<Column*>& theirs = page.group->columns;
+        if (std::find(theirs.begin(), theirs.end(), &gained) != theirs.end()) {
+            newborn.place = gained.keeps_newborn_in =
+                table.place_in(*page.group) | Newborn::run_bit;
+            return slot;
+        }
+    }
     Group* group = next_group(state, slot, gained);
     if (group != nullptr &&
         WEFT_UNLIKELY(is_sampled(newborn.entity.index() + newborn.entity.generation())) &&
         group->columns.size() <= most_columns) {
-        check_guesses(state, *group);
-        group = next_group(state, slot, gained);
+        group = next_group_after_check(state, slot, gained, *group);
     }
-    Page& page = state.page(slot);
     if (group == nullptr) {
+        newborn.in_run = false;
         newborn.place = table.place_in(*page.group);
         return slot;
     }
@@ -202,6 +221,7 @@ Slot place_newborn(State& state, Slot slot, Column& gained) {
         return slot;
     }
     slot = move_to_group(state, slot, *group, &gained);
+    newborn.in_run = false;
     newborn.place = table.place_in(*state.page(slot).group);
     return slot;
 }

@@ -3,9 +3,10 @@
 // An entity that is built piece by piece should end where one spawned with all of its values would.
 // So the newborn goes, with each data component that it gains, to the pages of the set that it then
 // holds. While that set has none, it goes to those of the smallest set that includes it, which is
-// what it will probably become: a run of like entities is then born in place, and nothing moves.
+// what it will probably become. And after a run of like entities the next is born in their pages,
+// and stays while it gains what they hold, so that nothing moves.
 //
-// Where it goes follows from the groups and their pages alone, which snapshots and saves keep.
+// Where it goes follows from handles, slots and groups alone, which snapshots and saves keep.
 
 #include <weft/detail/storage/storage.hpp>
 
@@ -16,7 +17,10 @@ struct State;
 /// Answers that were worked out before. They have no bearing on behaviour.
 struct Guesses {
     /// With more groups that own pages, none is searched for one that includes a set.
-    static constexpr std::size_t most_owners = 64;
+    static constexpr std::size_t most_owners = 256;
+
+    /// A word has a bit for each. A group with more is neither a guess nor left by a newborn.
+    static constexpr std::size_t most_columns = 63;
 
     struct Step {
         /// SlotTable::place_in() of the newborn's group, and a bit for each of its columns held.
@@ -24,6 +28,8 @@ struct Guesses {
         Word held = 0;
         const Column* gained = nullptr;
         Group* to = nullptr;
+        /// Whether it stays, whatever else it holds.
+        bool always_stays = false;
     };
     struct Owner {
         Group* group;
@@ -31,11 +37,9 @@ struct Guesses {
         Word signature;
     };
 
-    static constexpr std::size_t step_count = 32;
-
     explicit Guesses(Heap& heap) : steps(heap), owners(heap) {}
 
-    /// Empty until a newborn first gains data.
+    /// A hash table that grows with the groups. Empty until a newborn first gains data.
     Vector<Step> steps;
     /// The data groups that own pages, smallest first, as of this SlotTable::guess_version.
     Vector<Owner> owners;
@@ -55,7 +59,44 @@ WEFT_INLINE bool next_spawn_is_sampled(const EntityTable& table) {
     return is_sampled(index + table.record(index).generation);
 }
 
-/// The group in which the next entity without data is born.
+/// The slot of the index that is one `step` away, if that ends 16 neighbours in both; else `none`.
+WEFT_INLINE Slot end_of_run(const EntityTable& table, std::uint32_t index, std::uint32_t step) {
+    constexpr std::uint32_t length = 16;
+    const Slot last = table.record(index + step).slot;
+    return last < slot_limit && table.record(index + step * length).slot + (length - 1) == last
+               ? last
+               : none;
+}
+
+/// The group of the run of like entities that came just before the one with this index, or null.
+/// Indexes are issued upward, and reused in either direction.
+WEFT_INLINE Group* run_before(const Storage& storage, std::uint32_t index) {
+    if (storage.slot_table.owning_groups < 2) return nullptr;
+    Slot last = end_of_run(storage.entities, index, 0U - 1U);
+    if (last == none) last = end_of_run(storage.entities, index, 1);
+    if (last == none) return nullptr;
+    const Page& page = storage.page(last);
+    Group& group = *page.group;
+    if (group.kind != Group::Kind::data || group.holds_newborns ||
+        group.columns.size() > Guesses::most_columns)
+        return nullptr;
+    // An entity that never came to hold it all ends a run, so such strays stay rare.
+    const std::uint32_t w = offset_of(last) / 64;
+    const std::uint32_t before = w != 0 ? w - 1 : 0;
+    Word strays = 0;
+    WEFT_ROLLED
+    for (const Column* column : group.columns) {
+        const Word* words = column->words(page.number);
+        strays |= (page.live[w] & ~words[w]) | (page.live[before] & ~words[before]);
+    }
+    return strays == 0 ? &group : nullptr;
+}
+WEFT_INLINE void join_run(Newborn& newborn) {
+    newborn.in_run = true;
+    newborn.place |= Newborn::run_bit;
+}
+
+/// The group in which the next entity without data is born, if it follows no run.
 Group& group_for_empty_spawn(State& state);
 
 /// Places the newborn for a column that it is about to gain, and returns its slot. If it throws,

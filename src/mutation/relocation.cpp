@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "mutation/spawn_scope.hpp"
+#include "storage/values.hpp"
 
 namespace weft::detail {
 
@@ -26,6 +27,16 @@ void follow_in_filters(const Column& column, Slot from, Slot to) {
 void move_bit(Word* source, Slot from, Word* destination, Slot to) {
     clear_bit(source, offset_of(from));
     set_bit(destination, offset_of(to));
+}
+
+WEFT_INLINE void move_handle(State& state, Page& source, Slot from, Page& destination,
+                             Slot to) noexcept {
+    const Entity entity = destination.handles[offset_of(to)] =
+        std::exchange(source.handles[offset_of(from)], {});
+    state.entities.write(entity.index(), {entity.generation(), to});
+    move_bit(source.live, from, destination.live, to);
+    note_birth(state, destination, offset_of(to));
+    state.changed();
 }
 
 // One entity's move. It opens and pins the blocks that the values will need, so that moving cannot
@@ -80,10 +91,7 @@ public:
 
         Page& source = state_.page(from);
         Page& destination = state_.page(to);
-        const Entity entity = destination.handles[offset_of(to)] =
-            std::exchange(source.handles[offset_of(from)], {});
-        state_.entities.write(entity.index(), {entity.generation(), to});
-        move_bit(source.live, from, destination.live, to);
+        move_handle(state_, source, from, destination, to);
         if (WEFT_UNLIKELY(test_bit(source.in_prefab, offset_of(from))))
             move_bit(source.in_prefab, from, destination.in_prefab, to);
         if (WEFT_UNLIKELY(test_bit(source.remembered, offset_of(from)))) {
@@ -92,10 +100,8 @@ public:
                 if (set->is_remembered()) set->move(from, to);
             }
         }
-        note_birth(state_, destination, offset_of(to));
         state_.slot_table.touch(source);
         state_.slot_table.touch(destination);
-        state_.changed();
     }
 
 private:
@@ -121,17 +127,56 @@ private:
     std::size_t last_pinned_ = 0;
 };
 
-}  // namespace
-
-void find_movable(const Page& page, Word* movable) {
-    for (std::uint32_t w = 0; w < page_words; ++w) movable[w] = page.live[w];
-    for (const Block* block : page.blocks) {
-        if (is_movable(*block->column)) continue;
-        for (std::uint32_t w = 0; w < page_words; ++w) movable[w] &= ~block->words[w];
+// The first step of move_to_group(): a move of bytes between blocks that are open, which no one is
+// to hear of. Returns `none`, with nothing changed, if it is anything else.
+WEFT_INLINE Slot move_plain(State& state, Slot from, Group& group, const Column* gained) {
+    constexpr std::size_t most_blocks = 32;
+    if (group.open.empty()) return none;
+    Page& source = state.page(from);
+    Page& destination = *group.open.back();
+    const std::uint32_t offset = offset_of(from);
+    const std::uint32_t w = offset / 64;
+    const Word bit = bit_of(offset);
+    if (((source.remembered[w] | source.in_prefab[w] | source.in_minor[w]) & bit) != 0 ||
+        RareIdLists::first(source, offset) != none || source.main_blocks > most_blocks ||
+        (state.loops != 0 && destination.born == nullptr) ||
+        (gained != nullptr && gained->block(destination.number) == nullptr))
+        return none;
+    Block* olds[most_blocks];
+    Block* news[most_blocks];
+    std::size_t count = 0;
+    WEFT_ROLLED
+    for (Block* block : std::span{source.blocks.data(), source.main_blocks}) {
+        if ((block->words[w] & bit) == 0) continue;
+        const Column& column = *block->column;
+        olds[count] = block;
+        if ((news[count++] = column.block(destination.number)) == nullptr ||
+            (column.hooks & (Hook::general | Hook::filtered)) != 0 ||
+            column.layout != Layout::paged)
+            return none;
     }
+
+    const std::uint32_t place = SlotTable::lowest_free(destination);
+    const Slot to = destination.number * page_slots + place;
+    state.slot_table.occupy_own(destination, group, place / 64, bit_of(place), 1);
+    WEFT_ROLLED
+    for (std::size_t i = 0; i < count; ++i) {
+        Column& column = *olds[i]->column;
+        const std::size_t size = column.stride;
+        copy_value(column.values(*news[i]) + place * size, column.values(*olds[i]) + offset * size,
+                   size);
+        news[i]->set(place);
+        olds[i]->clear_word(w, bit);
+        column.touch(*olds[i], state.slot_table.stamp);
+        column.touch(*news[i], state.slot_table.stamp);
+        column.close_block(*olds[i]);
+    }
+    move_handle(state, source, from, destination, to);
+    state.slot_table.vacate(source, w, bit, 1);
+    return to;
 }
 
-Slot move_to_group(State& state, Slot from, Group& group, Column* gained) {
+WEFT_NOINLINE Slot move_generally(State& state, Slot from, Group& group, Column* gained) {
     Relocation relocation{state, from};
     if (!relocation.is_possible()) return from;
     const Slot to = state.slot_table.take(group);
@@ -147,6 +192,21 @@ Slot move_to_group(State& state, Slot from, Group& group, Column* gained) {
     relocation.move(from, to);
     state.slot_table.vacate(from);
     return to;
+}
+
+}  // namespace
+
+void find_movable(const Page& page, Word* movable) {
+    for (std::uint32_t w = 0; w < page_words; ++w) movable[w] = page.live[w];
+    for (const Block* block : page.blocks) {
+        if (is_movable(*block->column)) continue;
+        for (std::uint32_t w = 0; w < page_words; ++w) movable[w] &= ~block->words[w];
+    }
+}
+
+Slot move_to_group(State& state, Slot from, Group& group, Column* gained) {
+    const Slot to = move_plain(state, from, group, gained);
+    return WEFT_LIKELY(to != none) ? to : move_generally(state, from, group, gained);
 }
 
 void swap_slots(State& state, Slot a, Slot b) {

@@ -205,19 +205,26 @@ Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** bl
     return {entity, slot, 1};
 }
 
-// As claim_one() without columns. It makes no call but its last, and so needs no stack frame.
+// As claim_one() without columns.
 Entity spawn_empty(Storage& storage) {
     Group* group = storage.slot_table.empty_spawn_group;
-    if (WEFT_UNLIKELY((storage.busy | storage.open_watches | storage.loops) != 0 ||
-                      group == nullptr || group->open.empty()))
+    const EntityTable& table = storage.entities;
+    Group* const run =
+        run_before(storage, table.free_count != 0 ? table.spare[table.free_count - 1] : table.next);
+    if (run != nullptr) group = run;
+    if (WEFT_UNLIKELY((storage.busy | storage.open_watches) != 0 || group == nullptr ||
+                      group->open.empty()))
         return spawn_empty_generally(storage);
     Page& page = *group->open.back();
     const std::uint32_t offset = SlotTable::lowest_free(page);
-    if (WEFT_UNLIKELY(next_spawn_is_sampled(storage.entities)))
+    if (WEFT_UNLIKELY((run == nullptr && next_spawn_is_sampled(table)) ||
+                      (storage.loops != 0 && page.born == nullptr)))
         return spawn_empty_generally(storage);
     const Entity entity = storage.entities.issue_quickly(page.number * page_slots + offset);
     if (WEFT_UNLIKELY(entity.generation() == 0)) return spawn_empty_generally(storage);
+    note_birth(storage, page, offset);
     settle(storage, *group, page, offset, entity);
+    if (run != nullptr) join_run(storage.newborn);
     return entity;
 }
 
@@ -260,13 +267,21 @@ Entity spawn(Storage& storage, std::span<const Part> given, const Placement& pla
     // A recipe lists the types that were given, and none that they require.
     Placement own = placement;
     if (parts.get().size() != given.size()) own.recipe = nullptr;
-    Group& group = empty ? group_for_empty_spawn(state) : prepare_group(state, parts.get(), own);
+    Group* const run = empty && placement.handle == nullptr
+                           ? run_before(state, state.entities.upcoming_index())
+                           : nullptr;
+    Group& group = run != nullptr ? *run
+                   : empty        ? group_for_empty_spawn(state)
+                                  : prepare_group(state, parts.get(), own);
     Entity entity;
     // A typed spawn, which has a recipe, has tried that itself.
-    if (placement.handle == nullptr && placement.recipe == nullptr &&
-        spawn_plain(state, parts.get(), group, 1, &entity) != 0)
-        return entity;
-    return spawn_and_notify(state, operation, parts.get(), group, placement.handle);
+    if (placement.handle != nullptr || placement.recipe != nullptr ||
+        spawn_plain(state, parts.get(), group, 1, &entity) == 0)
+        entity = spawn_and_notify(state, operation, parts.get(), group, placement.handle);
+    if (run != nullptr && state.newborn.entity == entity &&
+        state.newborn.place == state.slot_table.place_in(group))
+        join_run(state.newborn);
+    return entity;
 }
 
 void spawn_many(Storage& storage, std::span<const Part> given, Group* pool, std::size_t count,

@@ -59,7 +59,7 @@ private:
 
 /// Whether a watch of the column may change its members when an entity gains or loses the column.
 /// `holds(const Column&)` says what else the entity holds.
-template <class Holds> bool concerns_watches(const Column& column, Holds holds) {
+template <class Holds> WEFT_INLINE bool concerns_watches(const Column& column, Holds holds) {
     if ((column.hooks & Hook::watched) == 0) return false;
     const Vector<WatchState*>& watches = column.observers->watches;
     return std::any_of(watches.begin(), watches.end(), [&](const WatchState* watch) {
@@ -68,7 +68,7 @@ template <class Holds> bool concerns_watches(const Column& column, Holds holds) 
                            [&](const Column* other) { return other == &column || holds(*other); });
     });
 }
-inline bool concerns_watches(const Column& column, Slot slot) {
+WEFT_INLINE bool concerns_watches(const Column& column, Slot slot) {
     return concerns_watches(column, [&](const Column& other) { return other.has(slot); });
 }
 

@@ -178,6 +178,7 @@ struct Frame : Pinned {
     std::uint32_t owning_groups = 0;
     /// Null unless it can still move.
     Entity newborn;
+    bool newborn_in_run = false;
     Vector<SavedColumn> columns;
     /// From id to position in `columns`.
     HashMap column_at;

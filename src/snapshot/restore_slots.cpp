@@ -134,6 +134,7 @@ void Restoration::commit_pages() noexcept {
     slot_table.owning_groups = frame_.owning_groups;
     slot_table.forget_guesses();
     state_.newborn = {state_.options.fixed_placement ? Entity{} : frame_.newborn};
+    state_.newborn.in_run = frame_.newborn_in_run;
 
     // From the last page down, which is the order of the lists.
     slot_table.free_pages.clear();

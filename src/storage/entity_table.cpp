@@ -74,6 +74,13 @@ void EntityTable::reserve(std::size_t count) {
     far_records.reserve(far_records.size() + fresh);
 }
 
+std::uint32_t EntityTable::upcoming_index() noexcept {
+    if (free_count != 0) return spare[free_count - 1];
+    if (is_packed()) return packed.left.front.index();
+    while (next < range_end && record(next).generation != 0) ++next;
+    return next;
+}
+
 Entity EntityTable::issue_slowly(Slot slot) {
     if (free_count == 0) unpack(1);
     std::uint32_t index = 0;

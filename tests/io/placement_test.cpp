@@ -13,8 +13,10 @@ namespace {
 void play(World& world, unsigned seed) {
     std::minstd_rand random{seed};
     std::vector<Entity> known = order_of(world);
+    std::minstd_rand::result_type kind = 0;
     for (int i = 0; i < 300; ++i) {
-        const auto kind = random() % 7;
+        // In some rounds the kinds come in runs.
+        if (seed % 2 == 0 || i % 50 == 0) kind = random() % 7;
         Entity e = world.spawn();
         if (kind != 0) world.set(e, Position{});
         if (kind % 2 == 0) world.set(e, Health{});

@@ -139,6 +139,30 @@ TEST_F(Newborn, NeverMovesAValueThatWasBuiltInPlace) {
     world.query<const Anchored>().each([](const Anchored& it) { ASSERT_EQ(it.self, &it); });
 }
 
+TEST_F(Newborn, IsBornInPlaceAfterARunOfItsKind) {
+    world.spawn_n(page_size, Health{});
+    world.spawn_n(page_size, Position{});
+    world.spawn_n(100, Position{}, Velocity{});
+    // A reference keeps each where it was born, which is right only if the run was seen.
+    for (int i = 0; i < 500; ++i) {
+        const Entity e = world.spawn();
+        world.ensure<Position>(e).x = 1;
+        world.ensure<Velocity>(e).x = 1;
+    }
+    EXPECT_EQ(runs_of_ships(), 1U);
+}
+
+TEST_F(Newborn, LeavesOneStrayAtMostWhenARunEnds) {
+    world.spawn_n(page_size, Position{});
+    world.spawn_n(100, Position{}, Velocity{});
+    for (int i = 0; i < 600; ++i) {
+        const Entity e = world.spawn();
+        world.set(e, Position{});
+        if (i % 3 != 0) world.set(e, Velocity{});
+    }
+    EXPECT_EQ(runs_of_ships(), 2U);
+}
+
 TEST_F(Newborn, StaysWhereItWasBornUnderFixedPlacement) {
     WorldOptions options;
     options.fixed_placement = true;

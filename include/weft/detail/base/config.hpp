@@ -46,7 +46,7 @@
 #endif
 
 // Before a loop that seldom repeats.
-#if defined(__GNUC__)
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
 #define WEFT_ROLLED _Pragma("GCC unroll 1")
 #else
 #define WEFT_ROLLED

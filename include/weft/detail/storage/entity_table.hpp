@@ -83,6 +83,8 @@ struct EntityTable : Pinned {
         dense[index] = value;
     }
 
+    /// The index that issue() will give, if any is left.
+    [[nodiscard]] std::uint32_t upcoming_index() noexcept;
     /// Gives the next handle to a slot.
     Entity issue(Slot slot) {
         const Entity entity = issue_quickly(slot);

@@ -59,7 +59,7 @@ struct Block {
     Block* older_slab = nullptr;
 
     [[nodiscard]] bool has(std::uint32_t offset) const { return test_bit(words, offset); }
-    void set(std::uint32_t offset) { set_word(offset / 64, bit_of(offset)); }
+    WEFT_INLINE void set(std::uint32_t offset) { set_word(offset / 64, bit_of(offset)); }
     void clear(std::uint32_t offset) { clear_word(offset / 64, bit_of(offset)); }
     /// `bits` must not be zero.
     WEFT_INLINE void set_word(std::uint32_t w, Word bits) {

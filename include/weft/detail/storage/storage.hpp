@@ -28,10 +28,15 @@ enum class Version : std::int64_t {};
 struct Newborn {
     /// Null if there is none.
     Entity entity;
-    /// SlotTable::place_in() of its page's group.
+    /// SlotTable::place_in() of its page's group, with `run_bit` if it is `in_run`.
     std::uint64_t place = 1;
     /// Whether it must stay where it is. Readers set it atomically.
     mutable std::uint32_t fixed = 0;
+    /// Whether it follows a run of like entities, and so stays in their pages for as long as it
+    /// gains only what they hold.
+    bool in_run = false;
+
+    static constexpr std::uint64_t run_bit = std::uint64_t{1} << 31U;
 };
 
 struct Storage : Pinned {
