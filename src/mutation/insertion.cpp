@@ -16,8 +16,8 @@ namespace {
 State& state_for(const Call& call) { return state_of(const_cast<Storage&>(call.storage)); }
 
 // A value that was removed may still lie in its place, kept for listeners that are hearing of it.
-// It is moved aside. One that cannot be is destroyed; then the result is true, and its holds, with
-// null values, wait for the new one.
+// It is moved aside. One that cannot be is destroyed; then the result is true, and its changes,
+// with null values, wait for the new one.
 bool clear_place(const Call& call, Column& column, Slot slot) {
     const auto for_each_change = [&](auto visit) {
         for (OpenChange* change = state_for(call).open_changes; change != nullptr;

@@ -37,9 +37,9 @@ Slot place_for(State& state, Entity entity, Slot slot, Column& column, Put mode)
 /// Gives a slot a plain id that it lacks, and tells no one. False if the value's constructor
 /// destroyed the entity or the id.
 bool insert_value(const Call& call, Column& column, Slot slot, const Source& source);
-/// Makes a sparse value, or that of a pair, in a cell that the empty hold then owns.
+/// Makes a sparse value, or that of a pair, in a cell that the empty change then owns.
 void make_in_cell(OpenChange& change, Column* home, const Source& source);
-/// Links a pair, and passes it the hold's value.
+/// Links a pair, and passes it the change's value.
 EdgeId link_in_scope(State& state, OpenChange& change, Slot target);
 
 /// Brings prefabs and watches up to date after an id has come or gone.

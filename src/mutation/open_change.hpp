@@ -1,8 +1,8 @@
 #pragma once
 
 // User code runs in the middle of changes, and may change anything itself. Each change that runs
-// any leaves a OpenChange on a chain, from which the changes nested in it learn what is already
-// being removed, and which values they must leave for the outer one to destroy. Holds live on the
+// any leaves an OpenChange on a chain, from which the changes nested in it learn what is already
+// being removed, and which values they must leave for the outer one to destroy. They live on the
 // stack, so destroying never allocates.
 
 #include <weft/detail/storage/edge.hpp>
@@ -50,12 +50,12 @@ struct OpenChange {
     }
 };
 
-/// Holds an id that the slot has; or, without a column, just the slot.
+/// Opens a change on an id that the slot has; or, without a column, on just the slot.
 void open_change(State& state, OpenChange& change, OpenChange::Kind kind, Column* column, Slot slot,
                  EdgeId edge) noexcept;
-/// Holds a place for a value that is about to be made.
+/// Opens one that keeps a place for a value that is about to be made.
 void open_empty_change(State& state, OpenChange& change, Column& column, Slot slot) noexcept;
-/// Holds close in the reverse of the order opened. The last one on a dead entity frees its slot.
+/// Changes close in the reverse of the order opened. The last one on a dead entity frees its slot.
 void close_change(State& state, OpenChange& change) noexcept;
 
 /// Takes the held id out of the world. The outermost hold on it gets the value.
@@ -64,7 +64,7 @@ void erase_in_scope(State& state, OpenChange& change) noexcept;
 /// The kind of removal that is under way for an id, or Kind::reading if there is none.
 OpenChange::Kind removal_of(const State& state, const Column& column, Slot slot,
                             std::uint64_t serial);
-/// The hold of a dying entity whose listeners have begun to hear of it, or null.
+/// The open change of a dying entity whose listeners have begun to hear of it, or null.
 const OpenChange* dying_change_of(const State& state, Slot slot);
 
 /// Keeps the inline paths away, and compaction, while a change may run user code.

@@ -62,8 +62,8 @@ void shrink_pages(State& state) {
     shrink(table.pages);
     shrink(table.free_pages, table.pages.size());
     for (Group* group : table.groups) shrink(group->open, group->page_count);
-    table.covered_pages = std::min(table.covered_pages, 2 * std::bit_ceil(table.pages.size()));
-    for (SlotSet* set : state.slot_sets) set->uncover(table.covered_pages);
+    SlotSet::resize_all(state,
+                        std::min(table.covered_pages, 2 * std::bit_ceil(table.pages.size())));
 }
 
 // `pages` and `few` keep some room, which tells that the id has had a holder.

@@ -32,7 +32,7 @@ struct WatchState : Pinned {
     std::size_t reported = 0;
     Signal on_enter;
     Signal on_exit;
-    /// Those whose audience it is in.
+    /// Those that list it among their observers.
     Vector<Column*> columns;
     /// Some columns that each member is in, by which most entities are ruled out at a look.
     Vector<const Column*> required;

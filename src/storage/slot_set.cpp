@@ -4,54 +4,82 @@
 
 namespace weft::detail {
 
+/// The summaries of some sets follow it, and then their rooms.
+struct SlotSet::Slab {
+    static Slab& create(Heap& heap, std::size_t sets, std::size_t pages) {
+        Slab header{sets, sets, pages};
+        auto* slab = ::new (heap.allocate(header.bytes(), alignof(Word))) Slab{header};
+        std::fill_n(slab->words(), sets * slab->summary_words(), 0);
+        return *slab;
+    }
+    void release(Heap& heap) noexcept {
+        if (--users == 0) heap.deallocate(this, bytes(), alignof(Word));
+    }
+    [[nodiscard]] Place place(std::size_t n) {
+        return {this, words() + n * summary_words(),
+                words() + sets * summary_words() + n * pages * page_words, summary_words()};
+    }
+    [[nodiscard]] Word* words() { return reinterpret_cast<Word*>(this + 1); }
+    [[nodiscard]] std::size_t summary_words() const { return (pages + 63) / 64; }
+    [[nodiscard]] std::size_t bytes() const {
+        return sizeof(Slab) + sets * (summary_words() + pages * page_words) * sizeof(Word);
+    }
+
+    alignas(Word) std::size_t users;
+    std::size_t sets;
+    std::size_t pages;
+};
+
 SlotSet::SlotSet(Storage& storage, bool remembered)
     : storage_(storage),
-      memory_(storage.heap),
+      place_{},
       position_(static_cast<std::uint32_t>(storage.slot_sets.size())),
       remembered_(remembered) {
-    cover(storage.slot_table.covered_pages);
-    storage.slot_sets.push_back(this);
+    storage.slot_sets.reserve(storage.slot_sets.size() + 1);
+    place_ = Slab::create(storage.heap, 1, storage.slot_table.covered_pages).place(0);
+    storage.slot_sets.push_reserved(this);
 }
 
 SlotSet::~SlotSet() {
+    place_.slab->release(storage_.heap);
     Vector<SlotSet*>& listed = storage_.slot_sets;
     listed.back()->position_ = position_;
     listed[position_] = listed.back();
     listed.pop_back();
 }
 
-void SlotSet::cover(std::size_t pages) {
-    if (memory_.size() < (pages + 63) / 64 + pages * page_words) reallocate(pages);
-}
-
-void SlotSet::uncover(std::size_t pages) {
-    if (memory_.size() > (pages + 63) / 64 + pages * page_words) reallocate(pages);
+void SlotSet::resize_all(Storage& storage, std::size_t pages) {
+    const Vector<SlotSet*>& sets = storage.slot_sets;
+    const bool fits = std::all_of(sets.begin(), sets.end(), [&](const SlotSet* set) {
+        const Slab& slab = *set->place_.slab;
+        return slab.pages == pages && slab.users == slab.sets;
+    });
+    if (!fits) {
+        Slab& slab = Slab::create(storage.heap, sets.size(), pages);
+        for (SlotSet* set : sets) {
+            const Place place = slab.place(set->position_);
+            for (auto page = set->next_page(0); page != none; page = set->next_page(page + 1)) {
+                set_bit(place.summary, page);
+                std::copy_n(set->room(page), page_words,
+                            place.rooms + std::size_t{page} * page_words);
+            }
+            std::exchange(set->place_, place).slab->release(storage.heap);
+        }
+    }
+    storage.slot_table.covered_pages = pages;
 }
 
 void SlotSet::forget_from(std::uint32_t page) noexcept {
-    while ((page = next_page(page)) != none) clear_bit(memory_.data(), page);
-}
-
-void SlotSet::reallocate(std::size_t pages) {
-    const auto summary_words = static_cast<std::uint32_t>((pages + 63) / 64);
-    Vector<Word> resized{storage_.heap};
-    resized.resize_for_overwrite(summary_words + pages * page_words);
-    std::fill(std::copy_n(memory_.data(), std::min(summary_words, summary_words_), resized.data()),
-              resized.data() + summary_words, 0);
-    for (auto page = next_page(0); page != none; page = next_page(page + 1))
-        std::copy_n(room(page), page_words,
-                    &resized[summary_words + std::size_t{page} * page_words]);
-    memory_.swap(resized);
-    summary_words_ = summary_words;
+    while ((page = next_page(page)) != none) clear_bit(place_.summary, page);
 }
 
 void SlotSet::start_page(std::uint32_t page) {
     std::fill_n(room(page), page_words, 0);
     if (atomic_read(storage_.busy) >= Storage::lock_unit) {
-        atomic_or(memory_[page / 64], bit_of(page));
+        atomic_or(place_.summary[page / 64], bit_of(page));
     } else {
         // Other threads write only while the structure is locked.
-        set_bit(memory_.data(), page);
+        set_bit(place_.summary, page);
     }
 }
 
@@ -74,11 +102,11 @@ std::size_t SlotSet::count() const {
 
 std::size_t SlotSet::page_count() const {
     std::size_t total = 0;
-    for (std::uint32_t i = 0; i < summary_words_; ++i) total += count_bits(memory_[i]);
+    for (std::size_t i = 0; i < place_.summary_words; ++i) total += count_bits(place_.summary[i]);
     return total;
 }
 
-void SlotSet::clear() { std::fill_n(memory_.data(), summary_words_, 0); }
+void SlotSet::clear() { std::fill_n(place_.summary, place_.summary_words, 0); }
 
 void SlotSet::merge(const SlotSet& other) {
     for (auto page = other.next_page(0); page != none; page = other.next_page(page + 1)) {
@@ -92,10 +120,7 @@ void SlotSet::merge(const Column& column) {
     }
 }
 
-void SlotSet::swap(SlotSet& other) noexcept {
-    memory_.swap(other.memory_);
-    std::swap(summary_words_, other.summary_words_);
-}
+void SlotSet::swap(SlotSet& other) noexcept { std::swap(place_, other.place_); }
 
 void SlotSet::move(Slot from, Slot to) {
     reset(to);

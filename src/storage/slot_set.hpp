@@ -25,7 +25,7 @@ public:
     }
     /// The first page from `page` on that may have a bit set, or `none`.
     [[nodiscard]] std::uint32_t next_page(std::uint32_t page) const {
-        return next_bit(memory_.data(), summary_words_, page);
+        return next_bit(place_.summary, place_.summary_words, page);
     }
     /// The first set bit from `slot` on, or `none`.
     [[nodiscard]] Slot next(Slot slot) const;
@@ -63,27 +63,35 @@ public:
 
     [[nodiscard]] bool is_remembered() const { return remembered_; }
 
-    /// For the world: makes room for `pages`, and follows an entity that moves.
-    void cover(std::size_t pages);
+    /// For the world: follows an entity that moves; and forgets the pages from this one on.
     void move(Slot from, Slot to);
-    /// For the world: forgets the pages from this one on; and keeps room for only `pages`.
     void forget_from(std::uint32_t page) noexcept;
-    void uncover(std::size_t pages);
+    /// Gives every set of the world room for exactly this many pages. They share one allocation, so
+    /// a set that has no bits adds next to nothing to the cost of a growing world.
+    static void resize_all(Storage& storage, std::size_t pages);
 
 private:
+    struct Slab;
+    /// A set's share of a slab.
+    struct Place {
+        Slab* slab;
+        /// A bit for each page.
+        Word* summary;
+        /// Each page's words, which mean nothing without that bit.
+        Word* rooms;
+        std::size_t summary_words;
+    };
+
     [[nodiscard]] bool has_page(std::uint32_t page) const {
-        return (atomic_read(memory_[page / 64]) & bit_of(page)) != 0;
+        return (atomic_read(place_.summary[page / 64]) & bit_of(page)) != 0;
     }
     [[nodiscard]] Word* room(std::uint32_t page) const {
-        return const_cast<Word*>(memory_.data()) + summary_words_ + std::size_t{page} * page_words;
+        return place_.rooms + std::size_t{page} * page_words;
     }
     void start_page(std::uint32_t page);
-    void reallocate(std::size_t pages);
 
     Storage& storage_;
-    /// A bit for each page, and then each page's words, which mean nothing without that bit.
-    Vector<Word> memory_;
-    std::uint32_t summary_words_ = 0;
+    Place place_;
     /// Where the world lists it.
     std::uint32_t position_;
     bool remembered_;

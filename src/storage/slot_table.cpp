@@ -121,9 +121,7 @@ void SlotTable::add_page() {
     untidy_pages.resize((count + 63) / 64);
     if (count > covered_pages) {
         // Room that no set has used yet is never touched, so large steps cost little.
-        const std::size_t wanted = covered_pages * (covered_pages < 256 ? 4 : 2);
-        for (SlotSet* set : storage_.slot_sets) set->cover(wanted);
-        covered_pages = wanted;
+        SlotSet::resize_all(storage_, covered_pages * (covered_pages < 256 ? 4 : 2));
     }
     pages.push_reserved(Page::create(storage_.heap, static_cast<std::uint32_t>(pages.size())));
     set_bit(untidy_pages.data(), pages.back()->number);

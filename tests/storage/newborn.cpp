@@ -190,7 +190,12 @@ TEST_F(Newborn, IsUnchangedIfThereIsNoMemoryToMoveIt) {
     std::size_t granted = 0;
     for (;; ++granted) {
         allocator.fail_after(granted);
-        const bool failed = throws([&] { world.set(newest, Initialised{}); });
+        bool failed = false;
+        try {
+            world.set(newest, Initialised{});
+        } catch (const Error&) {
+            failed = true;
+        }
         allocator.recover();
         world.validate();
         EXPECT_EQ(world.read<Position>(newest).y, 4);

@@ -16,6 +16,18 @@ TEST_F(SmallWorld, TakesNoWholePageOfValues) {
     EXPECT_LT(allocator.bytes(), 20 * 1024U);
 }
 
+TEST_F(SmallWorld, GrowsWithNoMoreAllocationsForFiltersOnOtherTypes) {
+    const auto requests_to_grow = [&](int filter_count) {
+        restart({});
+        std::vector<Query<>> filters;
+        for (int i = 0; i < filter_count; ++i) filters.push_back(world.query<>().removed<Health>());
+        const std::size_t before = allocator.requests();
+        world.spawn_n(40 * page_size, Position{});
+        return allocator.requests() - before;
+    };
+    EXPECT_EQ(requests_to_grow(100), requests_to_grow(1));
+}
+
 TEST_F(SmallWorld, KeepsReferencesAsItOutgrowsItsFirstPage) {
     const Entity first = world.spawn(Position{1, 2});
     const Position* position = world.find<Position>(first);
@@ -42,7 +54,7 @@ TEST_F(SmallWorld, TakesNoStaleHandleForOneOfThePageLastChanged) {
     world.spawn();
     // Against an unused record, this generation gives the page number that means "none".
     const Entity stranger{5, 1023};
-    EXPECT_TRUE(throws([&] { world.set(stranger, Position{}); }));
+    EXPECT_THROW(world.set(stranger, Position{}), Error);
     EXPECT_FALSE(world.remove<Position>(stranger));
 }
 

@@ -137,7 +137,7 @@ struct Column : Directory, Pinned {
     /// Clears the slot's bit. The value is left to the caller.
     void erase(Slot slot) noexcept;
     /// Moves a bit and its value, and leaves the blocks open. The value must be movable, and the
-    /// new page ready: its block open or, for a rare column, its holdings prepared.
+    /// new page ready: its block open or, for a rare column, its list of rare ids prepared.
     void move(Slot from, Slot to) noexcept;
 
     /// The block of a page, made if need be. The caller sets a bit in it or pins it.
@@ -161,7 +161,7 @@ struct Column : Directory, Pinned {
     void promote();
 
     Observers& open_observers();
-    /// Call after changing the audience, or Storage::stamping.
+    /// Call after changing the observers, or Storage::stamping.
     void refresh_hooks();
     /// Records a change for the history ring.
     void touch(std::uint32_t page);

@@ -175,7 +175,7 @@ struct EntityTable : Pinned {
 
 private:
     [[nodiscard]] WEFT_PURE Record far_record(std::uint32_t index) const;
-    WEFT_PURE WEFT_COLD Slot locate_far(Entity entity) const;
+    WEFT_PURE WEFT_NOINLINE Slot locate_far(Entity entity) const;
     Entity issue_slowly(Slot slot);
     void retire_slowly(Entity entity) noexcept;
     void create(std::uint32_t index);

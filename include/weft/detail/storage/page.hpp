@@ -147,7 +147,7 @@ struct Page : Pinned {
     /// Storage::birth_clock, for entities spawned during a loop; and the greatest of them.
     std::uint64_t* born = nullptr;
     std::uint64_t last_born = 0;
-    /// The first of the slot's rare holdings, or `none`.
+    /// The first of the slot's rare ids, or `none`.
     std::uint32_t* rare_ids = nullptr;
     /// In a shared page, the number of the group that the slot counts toward.
     std::uint32_t* members = nullptr;
