@@ -30,6 +30,13 @@ public:
     /// Lets an entity have one target at most: a new one replaces the old. An error while some
     /// entity has two.
     Component exclusive() const { return choose("exclusive", &detail::Traits::exclusive, true); }
+    /// Makes has() and queries follow chains of this relation: if a is linked to b and b to c, then
+    /// a has the pair with c. Values, listeners, change filters and removal keep to direct pairs.
+    Component transitive() const { return choose("transitive", &detail::Traits::transitive, true); }
+    /// Makes linking or unlinking a to b do the same from b to a. Each direction has its own copy
+    /// of a value, and set() writes both. An error while some pair has no counterpart, and if the
+    /// values cannot be copied.
+    Component symmetric() const { return choose("symmetric", &detail::Traits::symmetric, true); }
     /// Chooses what happens to the sources of this relation's pairs when their target is destroyed.
     Component on_target_destroyed(Cleanup cleanup) const {
         return choose("on_target_destroyed", &detail::Traits::on_target_destroyed, cleanup);

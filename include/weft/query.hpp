@@ -22,9 +22,10 @@ struct Internals;
 /// The entities that match a list of terms, with access to their values. From World::query().
 ///
 /// `Terms` are what a callback is given: `T`, `const T`, `T*` or `const T*` (optional),
-/// and `Parent<const T>` and `Target<R>`, which a `*` makes optional too. A query is cheap to make,
-/// stays valid for its world's life, and is safe to destroy afterwards. Each builder returns a new
-/// query with more terms. Entities with Disabled or Prefab match only a query that names that tag.
+/// and `Parent<const T>`, `Up<const T>` and `Target<R>`, which a `*` makes optional too. A query is
+/// cheap to make, stays valid for its world's life, and is safe to destroy afterwards. Each builder
+/// returns a new query with more terms. Entities with Disabled or Prefab match only a query that
+/// names that tag.
 template <class... Terms> class Query {
     using Op = detail::Op;
     using Test = detail::Test;
@@ -54,6 +55,11 @@ public:
     }
     /// Excludes the holders of an id. Either half of a pair may be `any`.
     [[nodiscard]] Query without(Id id) const { return plus(detail::key_of(id), Op::exclude); }
+
+    /// Requires that the entity is a descendant of `root`. Nothing is, once that has died.
+    [[nodiscard]] Query below(Entity root) const {
+        return plus(detail::key_to<ChildOf>(root), Op::require, Test::below);
+    }
 
     /// Requires at least one of these components. Each call adds a group of its own.
     template <class T, class... Others> [[nodiscard]] Query any_of() const {

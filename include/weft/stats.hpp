@@ -18,6 +18,8 @@ struct ComponentInfo {
     Layout layout = Layout::paged;  ///< How its values are stored.
     bool exclusive = false;         ///< Whether, as a relation, it allows one target.
     bool transient = false;         ///< Whether snapshots and files leave it out.
+    bool transitive = false;        ///< Whether, as a relation, it holds through chains.
+    bool symmetric = false;         ///< Whether, as a relation, it links both ways.
 };
 
 /// What one id costs.

@@ -93,6 +93,10 @@ public:
     }
     /// Excludes the holders of an id.
     System without(Id id) const { return plus(detail::key_of(id), Op::exclude, Test::holds); }
+    /// Requires that the entity is a descendant of `root`.
+    System below(Entity root) const {
+        return plus(detail::key_to<ChildOf>(root), Op::require, Test::below);
+    }
     /// Requires at least one of these components.
     template <class T, class... Others> System any_of() const {
         const detail::Key keys[] = {detail::key_for<T>, detail::key_for<Others>...};

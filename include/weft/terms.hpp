@@ -5,6 +5,7 @@
 #include <span>
 #include <type_traits>
 
+#include <weft/builtins.hpp>
 #include <weft/detail/query/cursor.hpp>
 
 namespace weft {
@@ -40,6 +41,17 @@ template <class T> class Parent : public detail::Related<const detail::ValueOf<T
     template <class> friend struct detail::Fetch;
     Parent(Entity parent, const detail::ValueOf<T>* value)
         : detail::Related<const detail::ValueOf<T>>(parent, value) {}
+};
+
+/// A query term, `Up<const T>`, that matches where one of the entity's ancestors has a T.
+///
+/// `*` and `->` give the nearest one's T, and `entity()` that ancestor. `Up<const T, R>` follows
+/// the relation R in place of ChildOf. Among several targets the fewest steps win, and then the
+/// order of linking. The term `Up<const T>*` matches either way, and gives a pointer to one of
+/// these that lasts for the visit, or null.
+template <class T, class Relation = ChildOf> class Up : public detail::Related<const T> {
+    template <class> friend struct detail::Fetch;
+    Up(Entity ancestor, const T* value) : detail::Related<const T>(ancestor, value) {}
 };
 
 /// A query term, `Target<R>` or `Target<const R>`, that matches where the entity has a pair of the

@@ -209,6 +209,8 @@ enum {
     WEFT_TRAIT_TRANSIENT = 2,         ///< Snapshots, checksums and files leave it out.
     WEFT_TRAIT_DIES_WITH_TARGET = 4,  ///< A pair's source is destroyed with its target.
     WEFT_TRAIT_DIES_WITH_ID = 8,      ///< Its holders are destroyed when it is.
+    WEFT_TRAIT_TRANSITIVE = 16,       ///< weft_has() and queries follow chains of its pairs.
+    WEFT_TRAIT_SYMMETRIC = 32,        ///< Linking or unlinking a to b does the same from b to a.
 };
 
 /// One field of a component. Fields are laid out as in a C struct.
@@ -421,6 +423,13 @@ WEFT_API weft_status weft_sources(const weft_world* world, weft_entity entity, w
 /// Lists all that lies below it, each parent before its children.
 WEFT_API weft_status weft_descendants(const weft_world* world, weft_entity entity, weft_entity* out,
                                       size_t capacity, size_t* count);
+/// As weft_has(), but false for a pair that holds only through a chain of a transitive relation.
+WEFT_API bool weft_has_direct(const weft_world* world, weft_entity entity, weft_id id);
+/// Hides it and its descendants, or shows them again. Those that were disabled by themselves stay
+/// hidden.
+WEFT_API weft_status weft_set_enabled(weft_world* world, weft_entity entity, bool enabled);
+/// Moves a child to just before a sibling; for a null `before`, behind the last.
+WEFT_API weft_status weft_move_child(weft_world* world, weft_entity child, weft_entity before);
 /// Sets its WEFT_NAME.
 WEFT_API weft_status weft_set_name(weft_world* world, weft_entity entity, const char* name);
 /// Its name, valid until that changes or moves; null if it has none.
@@ -450,6 +459,7 @@ enum {
     WEFT_TERM_ADDED = 7,           ///< Requires that it was added since the query's last pass.
     WEFT_TERM_CHANGED = 8,         ///< Added, set or accessed for writing since then.
     WEFT_TERM_REMOVED = 9,         ///< Removed since then.
+    WEFT_TERM_BELOW = 10,          ///< Requires a descendant of the entity that is given as the id.
 };
 /// One condition of a query.
 typedef struct weft_term {

@@ -34,6 +34,7 @@
 #include <weft/query.hpp>
 #include <weft/query_text.hpp>
 #include <weft/ranges.hpp>
+#include <weft/relations.hpp>
 #include <weft/schedule.hpp>
 #include <weft/snapshot.hpp>
 #include <weft/stats.hpp>

@@ -14,7 +14,8 @@ static_assert(WEFT_OPAQUE == static_cast<int>(FieldType::opaque) &&
               WEFT_CODEC == static_cast<int>(ShapeKind::codec) &&
               WEFT_LAYOUT_FIELDS == static_cast<int>(Layout::fields));
 
-constexpr std::uint32_t known_traits = WEFT_TRAIT_EXCLUSIVE | WEFT_TRAIT_TRANSIENT |
+constexpr std::uint32_t known_traits = WEFT_TRAIT_TRANSITIVE | WEFT_TRAIT_SYMMETRIC |
+                                       WEFT_TRAIT_EXCLUSIVE | WEFT_TRAIT_TRANSIENT |
                                        WEFT_TRAIT_DIES_WITH_TARGET | WEFT_TRAIT_DIES_WITH_ID;
 
 FieldValue default_of(const weft_field_desc& field) {

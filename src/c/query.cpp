@@ -18,6 +18,10 @@ Query<> with_term(const Query<>& query, std::uint32_t kind, Id id) {
         case WEFT_TERM_WITHOUT: return query.without(id);
         case WEFT_TERM_ADDED: return query.added(id);
         case WEFT_TERM_CHANGED: return query.changed(id);
+        case WEFT_TERM_BELOW:
+            if (id.is_pair())
+                refuse_argument("WEFT_TERM_BELOW was given a pair. Give it the root entity alone.");
+            return query.below(id.entity());
         default: return query.removed(id);
     }
 }
@@ -29,7 +33,7 @@ void add_terms(Query<>& query, const weft_query_desc& desc) {
     for (const weft_term& term : array(desc.terms, desc.term_count, "terms")) {
         if (term.kind == WEFT_TERM_ANY_OF) {
             alternatives[term.group].push_back(from_c(term.id));
-        } else if (term.kind <= WEFT_TERM_REMOVED && term.group == 0) {
+        } else if (term.kind <= WEFT_TERM_BELOW && term.group == 0) {
             query = with_term(query, term.kind, from_c(term.id));
         } else {
             refuse_argument("Term " + std::to_string(&term - desc.terms) + " has the kind " +

@@ -1,5 +1,7 @@
 // Following links, and names.
 
+#include <weft/relations.hpp>
+
 #include "c/world.hpp"
 
 using namespace weft;
@@ -31,6 +33,19 @@ weft_status weft_descendants(const weft_world* world, weft_entity entity, weft_e
     return guarded(__func__, [&] {
         give_list(world_of(world).descendants(from_c(entity)), out, capacity, count);
     });
+}
+
+bool weft_has_direct(const weft_world* world, weft_entity entity, weft_id id) {
+    return answer(__func__,
+                  [&] { return has_direct(world_of(world), from_c(entity), from_c(id)); });
+}
+
+weft_status weft_set_enabled(weft_world* world, weft_entity entity, bool enabled) {
+    return guarded(__func__, [&] { set_enabled(world_of(world), from_c(entity), enabled); });
+}
+
+weft_status weft_move_child(weft_world* world, weft_entity child, weft_entity before) {
+    return guarded(__func__, [&] { move_child(world_of(world), from_c(child), from_c(before)); });
 }
 
 weft_status weft_set_name(weft_world* world, weft_entity entity, const char* name) {

@@ -1,6 +1,9 @@
 #include "doors/builder.hpp"
 
+#include <algorithm>
+
 #include "mutation/insertion.hpp"
+#include "mutation/symmetry.hpp"
 
 namespace weft::detail {
 
@@ -30,6 +33,22 @@ std::string WorldBuilder::obstacle(ColumnView relation, Slot source, Slot target
     if (column.traits.exclusive && outgoing_of(column, source) != nullptr)
         return subject() + " has two targets of the exclusive relation " +
                staged().spell(column.id);
+    if (column.traits.symmetric) {
+        if (is_component_id(state_.handle(source)) || is_component_id(state_.handle(target)))
+            return "the symmetric relation " + staged().spell(column.id) +
+                   " has a component at one end";
+        // The counterparts are yet to come, so a partner may show on either side.
+        const auto has_other = [&](Slot slot, Side::Value side, Slot partner) {
+            const EdgeId edge = first_edge(column, side, slot);
+            return edge != none && state_.edges[edge].ends[1 - side] != partner;
+        };
+        if (column.traits.exclusive &&
+            (has_other(source, Side::target, target) || has_other(target, Side::source, source) ||
+             has_other(target, Side::target, source)))
+            return subject() +
+                   " or its target has two partners under the symmetric, exclusive relation " +
+                   staged().spell(column.id);
+    }
     if (&column == state_.registry.child_of && would_cycle(state_, source, target))
         return subject() + " would be its own ancestor";
     return {};
@@ -51,7 +70,24 @@ void WorldBuilder::remove_link(const IdView& link) {
     own(link.home).pool.give_back(value);
 }
 
+// A scene may name one direction alone, and a save may be older than the trait.
+void WorldBuilder::link_counterparts(Column& relation) {
+    const Column& sources = *relation.outgoing;
+    Vector<EdgeId> lone{state_.heap};
+    for (Slot slot = sources.next_holder(0); slot != none; slot = sources.next_holder(slot + 1)) {
+        for_each_edge(state_, relation, Side::source, slot, [&](EdgeId edge) {
+            if (counterpart_of(state_, relation, edge) == none) lone.push_back(edge);
+        });
+    }
+    std::sort(lone.begin(), lone.end(),
+              [&](EdgeId a, EdgeId b) { return state_.edges[a].serial < state_.edges[b].serial; });
+    for (const EdgeId edge : lone) link_counterpart(state_, relation, edge);
+}
+
 void WorldBuilder::finish() {
+    for (Column* column : state_.registry.columns) {
+        if (column->traits.symmetric && column->outgoing != nullptr) link_counterparts(*column);
+    }
     for (const Column* column : state_.registry.columns) {
         if (column->role == Role::defined && !column->retired) slot_for(state_, column->id);
     }

@@ -92,6 +92,7 @@ private:
     static Group* own(GroupView group) { return const_cast<Group*>(group.group_); }
     [[nodiscard]] std::string install(const Handles& handles);
     void settle(const Occupant& occupant) noexcept;
+    void link_counterparts(Column& relation);
     void finish();
 
     World& target_;

@@ -58,6 +58,11 @@ inline void mirror_value(World& world, const char* operation, Entity entity, Id 
                          const Source& source) {
     put(Internals::storage(world), operation, entity, mirrored_key(id), Put::set, source);
 }
+/// Removes the id, if the entity itself holds it.
+inline void mirror_removal(World& world, Entity entity, Id id) {
+    Storage& storage = Internals::storage(world);
+    if (has_own_id(storage, entity, key_of(id))) remove(storage, entity, mirrored_key(id));
+}
 inline void set_resource(World& world, ColumnView column, const Source& source) {
     set_resource(Internals::storage(world), column.type(), source);
 }

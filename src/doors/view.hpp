@@ -22,16 +22,20 @@ class Schedule;
 namespace weft::detail {
 
 /// Traits as saves and the C API spell them: 1 exclusive, 2 transient, 4 a source dies with its
-/// target, and 8 a holder with the id.
+/// target, 8 a holder with the id, 16 transitive, and 32 symmetric.
 constexpr std::uint32_t bits_of(Traits traits) {
     return (traits.exclusive ? 1U : 0U) | (traits.transient ? 2U : 0U) |
            (traits.on_target_destroyed == Cleanup::destroy ? 4U : 0U) |
-           (traits.on_destroyed == Cleanup::destroy ? 8U : 0U);
+           (traits.on_destroyed == Cleanup::destroy ? 8U : 0U) | (traits.transitive ? 16U : 0U) |
+           (traits.symmetric ? 32U : 0U);
 }
 constexpr Traits traits_from(std::uint32_t bits) {
-    return {(bits & 1U) != 0, (bits & 2U) != 0,
+    return {(bits & 1U) != 0,
+            (bits & 2U) != 0,
             (bits & 4U) != 0 ? Cleanup::destroy : Cleanup::remove,
-            (bits & 8U) != 0 ? Cleanup::destroy : Cleanup::remove};
+            (bits & 8U) != 0 ? Cleanup::destroy : Cleanup::remove,
+            (bits & 16U) != 0,
+            (bits & 32U) != 0};
 }
 
 /// A component, or an entity in use as a tag or a relation, with its holders; or null.

@@ -3,6 +3,9 @@
 #include <algorithm>
 
 #include "mutation/state.hpp"
+#include "mutation/symmetry.hpp"
+#include "mutation/watch_chains.hpp"
+#include "mutation/watch_state.hpp"
 #include "storage/mistakes.hpp"
 
 namespace weft::detail {
@@ -58,6 +61,24 @@ AppliedModule& open_module(State& state, std::string_view name) {
     module.uses.push_reserved(&module);
     state.modules.push_reserved(&module);
     return module;
+}
+
+// The watches of the relation hear of the entities that match, or cease to, through its chains.
+void make_transitive(State& state, Column& relation, Traits traits) {
+    prepare_walks(state);
+    const bool watched = (relation.hooks & Hook::watched) != 0;
+    if (watched) {
+        for (WatchState* watch : relation.observers->watches) watch->open_chains(&relation);
+    }
+    state.registry.set_traits(relation, traits);
+    state.changed();
+    if (!watched || relation.outgoing == nullptr) return;
+    for (WatchState* watch : relation.observers->watches) rebuild_chains(*watch);
+    state.unsettled.merge(*relation.outgoing);
+    state.has_unsettled = true;
+    FirstException thrown;
+    settle_watches(state, thrown);
+    thrown.rethrow();
 }
 
 }  // namespace
@@ -137,7 +158,8 @@ void set_traits(Storage& storage, const char* operation, Entity id, Traits trait
     call.require_unlocked();
     Column& column = storage.registry.open(id);
     if (&column == storage.registry.child_of &&
-        (traits.on_target_destroyed != Cleanup::destroy || traits.transient)) {
+        (traits.on_target_destroyed != Cleanup::destroy || traits.transient || traits.transitive ||
+         traits.symmetric)) {
         call.fail(ErrorCode::invalid_id, " would change a builtin. Use a relation of your own.");
     }
     if (traits.exclusive && !column.later_edges.empty()) {
@@ -150,6 +172,9 @@ void set_traits(Storage& storage, const char* operation, Entity id, Traits trait
                       " has several targets. Remove all but one, or make the relation exclusive "
                       "before using it.");
     }
+    if (traits.symmetric && !column.traits.symmetric) require_symmetry(call, column);
+    if (traits.transitive && !column.traits.transitive)
+        return make_transitive(state_of(storage), column, traits);
     storage.registry.set_traits(column, traits);
 }
 

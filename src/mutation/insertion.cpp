@@ -6,6 +6,8 @@
 #include "mutation/removal.hpp"
 #include "mutation/replacement.hpp"
 #include "mutation/requirements.hpp"
+#include "mutation/symmetry.hpp"
+#include "mutation/watch_chains.hpp"
 #include "mutation/watch_state.hpp"
 #include "relations/tree.hpp"
 #include "storage/values.hpp"
@@ -59,6 +61,7 @@ void announce(State& state, Column& column, Slot slot, EdgeId edge, FirstExcepti
     if ((column.hooks & Hook::on_add) == 0 && state.watches.empty()) {
         return after_change(state, column, slot, edge != none, thrown);
     }
+    if (edge != none) extend_chains(state, column, edge);
     ChangeScope held{state, OpenChange::Kind::reading, &column, slot, edge};
     after_change(state, column, slot, edge != none, thrown);
     deliver(state, held, Event::add, thrown);
@@ -83,13 +86,37 @@ void overwrite_value(State& state, const Key& key, Slot slot, EdgeId edge, const
     thrown.rethrow();
 }
 
+// Each direction hears of its own change, once the one before it is done.
+void overwrite_both_ways(State& state, const Key& key, Slot slot, EdgeId edge,
+                         const Source& source) {
+    Column& relation = *key.column;
+    const ChangeScope held{state, OpenChange::Kind::reading, &relation, slot, edge};
+    FirstException thrown;
+    thrown.run([&] { overwrite_value(state, key, slot, edge, &source); });
+    thrown.run([&] {
+        const EdgeId back = held.detached ? none : counterpart_of(state, relation, edge);
+        const Source copy{nullptr, nullptr, held.value};
+        if (back != none)
+            overwrite_value(state, key.to(held.entity), state.edges[back].source(), back, &copy);
+    });
+    thrown.rethrow();
+}
+
+bool goes_both_ways(const Key& key) {
+    return key.pair && key.column->traits.symmetric && !key.mirrored;
+}
+
 bool put_again(const Call& call, Slot slot, EdgeId edge, Put mode, const Source& source) {
     if (mode == Put::add) return call.skip_present();
     if (mode == Put::emplace)
         call.fail(ErrorCode::present, ", which already has it. Use set() to overwrite.");
     if (const Column* home = value_column(call.storage, *call.key)) {
         require_usable(call.storage, *home->type, source, true);
-        overwrite_value(state_for(call), *call.key, slot, edge, &source);
+        if (goes_both_ways(*call.key)) {
+            overwrite_both_ways(state_for(call), *call.key, slot, edge, source);
+        } else {
+            overwrite_value(state_for(call), *call.key, slot, edge, &source);
+        }
     }
     return false;
 }
@@ -108,7 +135,9 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
     const Key& key = *call.key;
     Column& relation = *key.column;
     Column* home = value_column(state, key);
+    if (relation.traits.symmetric) require_ordinary_ends(call, call.entity, key.target);
     const Slot target = slot_for(state, key.target);
+    if (goes_both_ways(key) && target != slot) return put_both_ways(call, slot, target, source);
     refuse_cycle(call, slot, target);
     prepare_link(state, relation, slot, target, home != nullptr);
 
@@ -128,7 +157,8 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
         const EdgeId old = first_edge(relation, Side::source, slot);
         if (old == none) break;
         if (!replaced) prepare_replacement(state, relation, old, target, home != nullptr);
-        remove_and_notify(state, relation, slot, old, OpenChange::Kind::replacing, thrown);
+        (key.mirrored ? remove_alone : remove_and_notify)(state, relation, slot, old,
+                                                          OpenChange::Kind::replacing, thrown);
         replaced = true;
     }
     EdgeId edge = none;
@@ -137,6 +167,7 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
         if (state.version != before) refuse_cycle(call, slot, target);
         edge = link_in_scope(state, fresh, target);
     });
+    if (replaced) cut_chains(state, relation, slot);
     if (edge != none) {
         announce(state, relation, slot, edge, thrown);
     } else if (replaced) {
@@ -227,8 +258,9 @@ WEFT_INLINE bool link_plain(State& state, Column* relation, Entity entity, Entit
     const Slot target = state.entities.locate(target_entity);
     if (relation == nullptr || state.busy != 0 ||
         (relation->hooks & ~std::uint32_t{Hook::stamped}) != 0 || !state.pair_watches.empty() ||
-        !relation->is_tag() || relation->retired || (slot | target) >= slot_limit ||
-        is_component_id(target_entity) || find_edge(*relation, slot, target) != none) {
+        !relation->is_tag() || relation->retired || relation->traits.symmetric ||
+        (slot | target) >= slot_limit || is_component_id(target_entity) ||
+        find_edge(*relation, slot, target) != none) {
         return false;
     }
     if (relation == state.registry.child_of) {

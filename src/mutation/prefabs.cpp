@@ -5,6 +5,7 @@
 #include "mutation/insertion.hpp"
 #include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
+#include "mutation/symmetry.hpp"
 #include "storage/values.hpp"
 
 namespace weft::detail {
@@ -226,7 +227,13 @@ private:
             const Slot inside = copy_of(key.target);
             const EdgeId copy = find_edge(*own_key(key).column, slot,
                                           inside != none ? inside : state_.edges[edge].target());
-            if (copy != none) map_entities(*shape, state_.edges.value(copy), map, this);
+            if (copy == none) return;
+            map_entities(*shape, state_.edges.value(copy), map, this);
+            const Column& relation = *own_key(key).column;
+            const EdgeId back = relation.traits.symmetric && inside == none
+                                    ? counterpart_of(state_, relation, copy)
+                                    : none;
+            if (back != none) map_entities(*shape, state_.edges.value(back), map, this);
         });
     }
 

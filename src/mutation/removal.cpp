@@ -2,6 +2,8 @@
 
 #include "mutation/insertion.hpp"
 #include "mutation/listener.hpp"
+#include "mutation/symmetry.hpp"
+#include "mutation/watch_chains.hpp"
 #include "mutation/watch_state.hpp"
 
 namespace weft::detail {
@@ -11,21 +13,14 @@ std::uint64_t serial_of(const State& state, EdgeId edge) {
     return edge != none ? state.edges[edge].serial : 0;
 }
 
-bool has_been_told(const State& state, const Column& column, Slot slot, std::uint64_t serial) {
-    if (removal_of(state, column, slot, serial) != OpenChange::Kind::reading) return true;
-    const OpenChange* death = dying_change_of(state, slot);
-    if (death == nullptr) return false;
-    const std::uint64_t rank = column.observers != nullptr ? column.observers->rank : 0;
-    return rank < death->rank || (rank == death->rank && serial <= death->serial);
-}
-
 bool remove_one(State& state, Slot slot, const Key& key, FirstException& thrown) {
     if (!holds(state, key, slot)) return false;
     const EdgeId edge =
         key.pair ? find_edge(*key.column, slot, state.entities.find(key.target)) : none;
     if (removal_of(state, *key.column, slot, serial_of(state, edge)) != OpenChange::Kind::reading)
         return false;
-    remove_and_notify(state, *key.column, slot, edge, OpenChange::Kind::removing, thrown);
+    (key.mirrored ? remove_alone : remove_and_notify)(state, *key.column, slot, edge,
+                                                      OpenChange::Kind::removing, thrown);
     return true;
 }
 
@@ -79,17 +74,36 @@ WEFT_NOINLINE bool remove_generally(State& state, Entity entity, const Key& give
 
 }  // namespace
 
+bool has_been_told(const State& state, const Column& column, Slot slot, std::uint64_t serial) {
+    if (removal_of(state, column, slot, serial) != OpenChange::Kind::reading) return true;
+    const OpenChange* death = dying_change_of(state, slot);
+    if (death == nullptr) return false;
+    const std::uint64_t rank = column.observers != nullptr ? column.observers->rank : 0;
+    return rank < death->rank || (rank == death->rank && serial <= death->serial);
+}
+
 void remove_and_notify(State& state, Column& column, Slot slot, EdgeId edge, OpenChange::Kind kind,
                        FirstException& thrown) noexcept {
+    const EdgeId back =
+        column.traits.symmetric && edge != none ? counterpart_of(state, column, edge) : none;
+    if (back != none) return remove_both_ways(state, column, edge, back, kind, thrown);
+    remove_alone(state, column, slot, edge, kind, thrown);
+}
+
+void remove_alone(State& state, Column& column, Slot slot, EdgeId edge, OpenChange::Kind kind,
+                  FirstException& thrown) noexcept {
+    const bool chained = edge != none && kind == OpenChange::Kind::removing;
     const bool told = has_been_told(state, column, slot, serial_of(state, edge));
     ChangeScope held{state, kind, &column, slot, edge};
     if (!told && held.entity) {
+        if (chained && state.watched_chains != 0) cut_chains(state, column, slot);
         if (!state.watches.empty()) update_watches(state, column, slot, edge != none, thrown);
         deliver(state, held, Event::remove, thrown);
     }
     if (held.detached) return;
     erase_in_scope(state, held);
     if (held.entity) record_event(column, Event::remove, slot, held.target);
+    if (chained && state.watched_chains != 0) cut_chains(state, column, slot);
     if (kind == OpenChange::Kind::removing) after_change(state, column, slot, edge != none, thrown);
 }
 

@@ -3,6 +3,8 @@
 #include "mutation/destruction.hpp"
 #include "mutation/insertion.hpp"
 #include "mutation/listener.hpp"
+#include "mutation/symmetry.hpp"
+#include "mutation/watch_chains.hpp"
 #include "mutation/watch_state.hpp"
 #include "relations/tree.hpp"
 
@@ -47,6 +49,10 @@ void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot tar
     };
     EdgeId edge = none;
     if (key.pair) {
+        if (column.traits.symmetric) {
+            require_ordinary_ends(call, {}, key.target);
+            lists_->symmetric.reserve(lists_->symmetric.size() + 1);
+        }
         if (target == none) target = slot_for(state_, key.target);
         refuse_twice((column.traits.exclusive ? first_edge(column, Side::source, slot)
                                               : find_edge(column, slot, target)) != none);
@@ -56,6 +62,8 @@ void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot tar
         make_in_cell(fresh, home, source);
         if (gone(key.first) || gone(key.target)) return;
         edge = link_in_scope(state_, fresh, target);
+        if (column.traits.symmetric)
+            lists_->symmetric.push_back({&column, slot, edge, state_.edges[edge].serial});
         if (&column == state_.registry.child_of)
             refresh_in_prefab(state_, slot, false, [](Slot) {});
     } else {
@@ -99,6 +107,27 @@ void SpawnScope::note(Column& column, Slot slot, EdgeId edge) {
     }
 }
 
+// Left until now, since a copy of a tree or a world brings both directions itself.
+void SpawnScope::link_counterparts() {
+    std::size_t made = 0;
+    for (const auto [relation, slot, edge, serial] : lists_->symmetric) {
+        if (!state_.edges.is_current(edge, serial)) continue;
+        const Slot target = state_.edges[edge].target();
+        if (find_edge(*relation, target, slot) != none) continue;
+        if (relation->traits.exclusive && outgoing_of(*relation, target) != nullptr) {
+            const Key key = key_of_edge(state_, *relation, edge);
+            Call{state_, "spawn", &key, {}}.fail(
+                ErrorCode::invalid_argument,
+                " names a target that has a partner already, under a relation that is symmetric "
+                "and exclusive. To replace that, add the pair once the entity exists.");
+        }
+        const EdgeId back = link_counterpart(state_, *relation, edge);
+        lists_->symmetric[made++] = {relation, target, back, state_.edges[back].serial};
+        note(*relation, target, back);
+    }
+    lists_->symmetric.resize(made);
+}
+
 void SpawnScope::issue() {
     for (; issued_ < lists_->slots.size(); ++issued_)
         handle_at(issued_) = state_.entities.issue(lists_->slots[issued_]);
@@ -106,6 +135,7 @@ void SpawnScope::issue() {
 
 void SpawnScope::publish(const Entity* chosen) {
     const Vector<Slot>& slots = lists_->slots;
+    if (!lists_->symmetric.empty()) link_counterparts();
     lists_->holds.reserve(lists_->news.size());
     if (chosen != nullptr) {
         if (state_.entities.record(chosen->index()).slot < slot_limit) {
@@ -123,6 +153,16 @@ void SpawnScope::publish(const Entity* chosen) {
     published_ = true;
     if (slots.empty()) return;
     state_.set_newborn(built_in_place_ ? Entity{} : handle_at(0), *state_.page(slots[0]).group);
+}
+
+void SpawnScope::extend_chains_to_all() {
+    for (const Slot slot : lists_->slots) {
+        state_.for_each_column(slot, [&](const Column& column) {
+            if (column.role != Role::outgoing) return;
+            for_each_edge(state_, *column.owner, Side::source, slot,
+                          [&](EdgeId edge) { extend_chains(state_, *column.owner, edge); });
+        });
+    }
 }
 
 void SpawnScope::announce() {
@@ -144,7 +184,14 @@ void SpawnScope::announce() {
     }
     FirstException thrown;
     if (watched_) {
+        if (state_.watched_chains != 0) extend_chains_to_all();
+        for (const auto& back : lists_->symmetric) {
+            extend_chains(state_, *back.column, back.edge);
+            state_.unsettled.set(back.slot);
+            state_.has_unsettled = true;
+        }
         for (const Slot slot : lists_->slots) update_watches(state_, slot, thrown);
+        settle_watches(state_, thrown);
     }
     for (OpenChange& held : holds) deliver(state_, held, Event::add, thrown);
     for (std::size_t i = holds.size(); i-- > 0;) close_change(state_, holds[i]);

@@ -35,6 +35,8 @@ public:
 
 private:
     [[nodiscard]] Entity& handle_at(std::size_t position) const;
+    void link_counterparts();
+    void extend_chains_to_all();
     /// Remembers an id for announce(), if anyone may want to hear of it.
     void note(Column& column, Slot slot, EdgeId edge);
 

@@ -21,15 +21,18 @@ struct SpawnLists {
         EdgeId edge;
         std::uint64_t serial;
     };
-    explicit SpawnLists(Heap& heap) : slots(heap), news(heap), holds(heap) {}
+    explicit SpawnLists(Heap& heap) : slots(heap), news(heap), holds(heap), symmetric(heap) {}
     void clear() {
         slots.clear();
         news.clear();
         holds.clear();
+        symmetric.clear();
     }
     Vector<Slot> slots;
     Vector<News> news;
     Vector<OpenChange> holds;
+    /// The pairs that may lack a counterpart; and once they have been made, those counterparts.
+    Vector<News> symmetric;
 };
 
 /// Kept between calls, so that compacting every frame allocates nothing.
@@ -83,6 +86,8 @@ struct State : Matcher {
     /// The slots that every watch must look at again because an ancestor changed.
     SlotSet unsettled;
     bool has_unsettled = false;
+    /// How many chains the watches have.
+    std::uint32_t watched_chains = 0;
     Vector<Recipe*> recipes;
     /// For the ids of an untyped spawn.
     Recipe untyped_recipe{heap};

@@ -235,10 +235,12 @@ private:
     }
 
     void check_watch(const WatchState& watch) const {
+        const BorrowedChains chains{watch.spec};
         std::size_t members = 0;
         for (const Page* page : state_.slot_table.pages) {
             Word mask[page_words];
-            const std::uint32_t words = match<page_words>(watch.spec, *page, 0, mask, {});
+            const std::uint32_t words =
+                match<page_words>(watch.spec, *page, 0, mask, {.chains = chains.get()});
             for (std::uint32_t w = 0; w < page_words; ++w) {
                 const Word matching = (words >> w & 1U) != 0 ? mask[w] : 0;
                 require(matching == watch.members.words(page->number)[w],

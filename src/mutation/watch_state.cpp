@@ -3,6 +3,7 @@
 #include <weft/detail/query/cursor.hpp>
 
 #include "mutation/listener.hpp"
+#include "mutation/watch_chains.hpp"
 #include "relations/tree.hpp"
 
 namespace weft::detail {
@@ -21,8 +22,11 @@ bool keeps(const State& state, const Key& key, Slot slot) {
     });
 }
 
-bool will_pass(const State& state, const Term& term, Slot slot) {
+bool will_pass(const State& state, const WatchState& watch, const Term& term, Slot slot) {
     const Key key = current_key(state, term);
+    if (const Chain* chain = chain_of(watch.chains, term);
+        chain != nullptr && Route{}.find(state, term, key))
+        return chain->members.has(slot);
     if (term.test == Test::holds) return keeps(state, key, slot);
     const Key has_parent{nullptr, nullptr, state.registry.child_of, state.registry.child_of->id,
                          any,     true};
@@ -33,11 +37,12 @@ bool should_be_member(const State& state, const WatchState& watch, Slot slot) {
     for (const Column* column : watch.required) {
         if (!column->has(slot)) return false;
     }
-    if (!matches(watch.spec, slot) || dying_change_of(state, slot) != nullptr) return false;
+    if (!matches(watch.spec, slot, watch.chains) || dying_change_of(state, slot) != nullptr)
+        return false;
     bool in_group = false;
     for (const Term& term : watch.spec.terms()) {
-        if (term.op == Op::require && !will_pass(state, term, slot)) return false;
-        if (term.op >= Op::alternative) in_group = in_group || will_pass(state, term, slot);
+        if (term.op == Op::require && !will_pass(state, watch, term, slot)) return false;
+        if (term.op >= Op::alternative) in_group = in_group || will_pass(state, watch, term, slot);
         if (term.op == Op::last_alternative && !std::exchange(in_group, false)) return false;
     }
     return true;
@@ -69,17 +74,19 @@ void update_each(State& state, const Vector<WatchState*>& watches, Slot slot,
     for_each_member(watches, [&](WatchState& watch) { update(state, watch, slot, thrown); });
 }
 
-void settle(State& state, FirstException& thrown) {
+}  // namespace
+
+void settle_watches(State& state, FirstException& thrown) noexcept {
     while (std::exchange(state.has_unsettled, false)) {
         for (Slot slot = state.unsettled.next(0); slot != none;
              slot = state.unsettled.next(slot + 1)) {
             state.unsettled.reset(slot);
             update_each(state, state.watches, slot, thrown);
         }
+        // Pages that stay marked would slow down every later search.
+        if (!state.has_unsettled) state.unsettled.clear();
     }
 }
-
-}  // namespace
 
 WatchState::WatchState(State& world, const QuerySpec& query)
     : state(world),
@@ -116,15 +123,35 @@ WatchState::WatchState(State& world, const QuerySpec& query)
         any_relation |= term.key.first == any;
         if (term.op != Op::optional && term.key.first != any)
             subscribe(state.registry.open(term.key.first));
+        if (term.op != Op::optional && term.test == Test::ancestor_holds)
+            subscribe(state.registry.open(term.key.target));
     }
+    open_chains(nullptr);
     if (any_relation) state.pair_watches.push_back(this);
     start_afresh();
     undo.dismiss();
 }
 
+void WatchState::open_chains(const Column* relation) {
+    if (!spec.flags.may_follow_chains) return;
+    for (const Term& term : spec.terms()) {
+        if (term.op == Op::optional || chain_of(chains, term) != nullptr) continue;
+        const Key key = current_key(state, term);
+        const bool will_follow =
+            relation != nullptr && key.column == relation && key.pair && key.target != any;
+        if (!will_follow && !Route{}.find(state, term, key)) continue;
+        auto* chain = state.heap.make<Chain>(state, true);
+        chain->term = &term;
+        chain->next = std::exchange(chains, chain);
+        ++state.watched_chains;
+    }
+}
+
 void WatchState::start_afresh() {
     for (SlotSet* marks : {&members, &entered, &exited}) marks->clear();
-    Pass pass{spec, Purpose::inspect};
+    rebuild_chains(*this);
+    Pass pass{spec, Purpose::any_order};
+    pass.use_chains(chains);
     for (Cursor cursor{pass}; cursor.next();) {
         for (const std::uint32_t w : SetBits{cursor.words})
             members.set_word(cursor.page->number, w, cursor.mask[w]);
@@ -143,6 +170,8 @@ void WatchState::leave() noexcept {
     state.open_watches -= is_open ? 1 : 0;
     state.watches.remove(this);
     state.pair_watches.remove(this);
+    for (; chains != nullptr; --state.watched_chains)
+        state.heap.destroy(std::exchange(chains, chains->next));
     for (Column* column : columns) {
         column->observers->watches.remove(this);
         column->refresh_hooks();
@@ -163,6 +192,7 @@ void update_watches(State& state, Column& column, Slot slot, bool pair,
                     FirstException& thrown) noexcept {
     if ((column.hooks & Hook::watched) != 0) {
         const Vector<WatchState*>& watches = column.observers->watches;
+        if (!pair) move_chain_goals(state, column, slot);
         if (std::any_of(watches.begin(), watches.end(),
                         [](auto* watch) { return watch->spec.flags.has_parent_term; }) &&
             &column != state.registry.child_of) {
@@ -174,7 +204,7 @@ void update_watches(State& state, Column& column, Slot slot, bool pair,
         update_each(state, watches, slot, thrown);
     }
     if (pair) update_each(state, state.pair_watches, slot, thrown);
-    settle(state, thrown);
+    settle_watches(state, thrown);
 }
 
 void update_watches(State& state, Slot slot, FirstException& thrown) noexcept {
@@ -183,6 +213,8 @@ void update_watches(State& state, Slot slot, FirstException& thrown) noexcept {
 
 void forget_in_watches(State& state, Slot slot, Entity entity) noexcept {
     for (WatchState* watch : state.watches) {
+        for (Chain* chain = watch->chains; chain != nullptr; chain = chain->next)
+            chain->members.reset(slot);
         if (!watch->exited.has(slot)) continue;
         watch->exited.reset(slot);
         watch->dead.push_reserved(entity);

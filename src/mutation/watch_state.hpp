@@ -12,6 +12,8 @@ struct WatchState : Pinned {
 
     /// Makes the present matches the members, with nothing to drain.
     void start_afresh();
+    /// Gives a chain to each term that needs one, or will once `relation` is transitive.
+    void open_chains(const Column* relation);
     /// Leaves the world. The object goes once no call is under way.
     void close() noexcept;
 
@@ -36,6 +38,8 @@ struct WatchState : Pinned {
     Vector<Column*> columns;
     /// Some columns that each member is in, by which most entities are ruled out at a look.
     Vector<const Column*> required;
+    /// Those of its terms that follow a relation to any depth.
+    Chain* chains = nullptr;
     /// Whether an entity that holds nothing can be a member.
     bool is_open = true;
     std::uint32_t calls = 0;
@@ -63,7 +67,7 @@ template <class Holds> WEFT_INLINE bool concerns_watches(const Column& column, H
     if ((column.hooks & Hook::watched) == 0) return false;
     const Vector<WatchState*>& watches = column.observers->watches;
     return std::any_of(watches.begin(), watches.end(), [&](const WatchState* watch) {
-        return watch->spec.flags.has_parent_term ||
+        return watch->spec.flags.has_parent_term || watch->spec.flags.has_up_term ||
                std::all_of(watch->required.begin(), watch->required.end(),
                            [&](const Column* other) { return other == &column || holds(*other); });
     });
@@ -81,6 +85,8 @@ void update_watches(State& state, Column& column, Slot slot, bool pair,
                     FirstException& thrown) noexcept;
 /// For every watch.
 void update_watches(State& state, Slot slot, FirstException& thrown) noexcept;
+/// For every watch, and the slots in State::unsettled.
+void settle_watches(State& state, FirstException& thrown) noexcept;
 /// Makes the watches ready for a dead entity's slot to be reused.
 void forget_in_watches(State& state, Slot slot, Entity entity) noexcept;
 

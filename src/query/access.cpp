@@ -1,6 +1,6 @@
 #include <weft/detail/query/lookups.hpp>
 
-#include "relations/graph.hpp"
+#include "relations/chains.hpp"
 #include "storage/mistakes.hpp"
 #include "storage/values.hpp"
 
@@ -62,7 +62,12 @@ bool has_id(const Storage& storage, Entity entity, const Key& key) {
     if (slot == none) return false;
     const Column* column = storage.cached_column(key);
     if (column != nullptr && !column->type->only_pairs) return column->has(slot);
-    return holds(graph_of(storage), as_pattern(resolve(storage, key)), slot);
+    return holds_or_reaches(graph_of(storage), as_pattern(resolve(storage, key)), slot);
+}
+
+bool has_own_id(const Storage& storage, Entity entity, const Key& key) {
+    const Slot slot = storage.entities.find(entity);
+    return slot != none && holds(graph_of(storage), as_pattern(resolve(storage, key)), slot);
 }
 
 const void* find_to_copy(const Storage& storage, Entity entity, const Key& key) {
@@ -134,13 +139,18 @@ void fail_missing(const Storage& storage, const char* operation, Entity entity, 
         call.fail(ErrorCode::absent,
                   ", which has it only in pairs. Give the target too, after the entity.");
     }
+    if (is_transitive(key) && has_id(storage, entity, key)) {
+        call.fail(ErrorCode::absent,
+                  ", which has it only through a chain. A value belongs to a direct pair: test "
+                  "with has_direct(), or use find().");
+    }
     call.fail_absent();
 }
 
 void read_value(const Storage& storage, const char* operation, Entity entity, const Key& given,
                 void* to) {
     const Key key = resolve(storage, given);
-    if (!has_id(storage, entity, key) || as_pattern(key).pair != key.pair)
+    if (!has_own_id(storage, entity, key) || as_pattern(key).pair != key.pair)
         fail_missing(storage, operation, entity, key);
     const Call call{storage, operation, &key, entity};
     require_values(call, key);

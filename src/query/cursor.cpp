@@ -30,7 +30,8 @@ WEFT_INLINE bool Cursor::accept(const Page& candidate, std::uint32_t candidate_w
 
 WEFT_INLINE bool Cursor::next_by_slot() {
     const Vector<Page*>& pages = pass.storage.slot_table.pages;
-    const MatchRules rules{pass.consumes_, pass.defers_parents_ || pass.parents_hold()};
+    const MatchRules rules{pass.consumes_, pass.defers_parents_ || pass.parents_hold(),
+                           pass.chains_};
     const SlotSet* late = pass.order_ != nullptr ? &pass.order_->late : nullptr;
     for (;;) {
         bool lone = std::exchange(wary_, false);
@@ -76,7 +77,8 @@ WEFT_INLINE bool Cursor::next_by_slot() {
 
 bool Cursor::next_by_rank() {
     const Vector<Order::Entry>& entries = pass.order_->entries;
-    const MatchRules rules{pass.consumes_, pass.defers_parents_ || pass.parents_hold()};
+    const MatchRules rules{pass.consumes_, pass.defers_parents_ || pass.parents_hold(),
+                           pass.chains_};
     by_rank_ = true;
     while (entry_ < entries.size()) {
         const Page& candidate = pass.storage.page(entries[entry_].first);
@@ -144,7 +146,7 @@ const Segment* Cursor::go_on_after(const Segment& segment, std::size_t offset,
     const Storage& storage = pass.storage;
     if (storage.changing_slot != page_number * page_slots + offset ||
         storage.changing_since < seen || pass.records_writes_ || pass.consumes_ ||
-        (pass.spec.flags.has_parent_term && !pass.defers_parents_)) {
+        (pass.spec.flags.has_parent_term && !pass.defers_parents_) || pass.spec.flags.has_up_term) {
         stop_after(static_cast<std::uint32_t>(offset));
         return &no_segment;
     }

@@ -71,9 +71,13 @@ void refine(const QuerySpec& spec, const Page& page, std::uint32_t words, Word* 
             continue;
         }
         const Key key = current_key(graph, term);
+        Route route;
+        const bool follows = spec.flags.may_follow_chains && route.find(graph, term, key);
+        Chain* chain = follows ? chain_of(rules.chains, term) : nullptr;
         for (const std::uint32_t w : SetBits{words}) {
-            const Word passed =
-                mask[w] != 0 ? passing(graph, term, key, page, w, mask[w], rules) : 0;
+            const Word passed = mask[w] == 0 ? 0
+                                : follows    ? following(graph, route, chain, page, w, mask[w])
+                                             : passing(graph, term, key, page, w, mask[w], rules);
             if (term.op == Op::require) {
                 mask[w] = passed;
             } else if (term.op == Op::exclude) {
@@ -87,10 +91,12 @@ void refine(const QuerySpec& spec, const Page& page, std::uint32_t words, Word* 
     }
 }
 
-bool matches(const QuerySpec& spec, Slot slot) {
+bool matches(const QuerySpec& spec, Slot slot, Chain* chains) {
     Word mask[page_words];
     const std::uint32_t offset = offset_of(slot);
-    return match<1>(spec, spec.storage().page(slot), offset / 64, mask, {}) != 0 &&
+    const Word bit = bit_of(offset);
+    return match<1>(spec, spec.storage().page(slot), offset / 64, mask, {.chains = chains}, &bit) !=
+               0 &&
            test_bit(mask, offset);
 }
 

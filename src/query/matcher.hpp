@@ -5,6 +5,7 @@
 #include <weft/detail/query/spec.hpp>
 
 #include "base/recycler.hpp"
+#include "query/chain.hpp"
 #include "query/order.hpp"
 #include "query/page_bits.hpp"
 #include "query/reader.hpp"
@@ -19,7 +20,8 @@ struct Matcher : Graph {
           removal_readers(heap),
           parked_readers(heap),
           orders(heap),
-          partial_orders(heap) {}
+          partial_orders(heap),
+          chains(heap) {}
 
     /// Numbers readers, listeners and watches in the order of their creation.
     std::uint64_t serial = 0;
@@ -32,6 +34,8 @@ struct Matcher : Graph {
     Recycler<Order> orders;
     Recycler<Order> partial_orders;
     Order* order = nullptr;
+    /// Guarded by `walks_lock`.
+    Recycler<Chain> chains;
 };
 
 inline Matcher& matcher_of(Storage& storage) { return static_cast<Matcher&>(storage); }
@@ -41,10 +45,12 @@ struct MatchRules {
     bool taken_only = false;
     /// The caller checks, or knows, that the parent has a Parent term's component.
     bool defer_parents = false;
+    /// Without them, each slot has a search of its own.
+    Chain* chains = nullptr;
 };
 
-/// Those of `candidates`, in word `w` of the page, that pass the term's test. `key` is its
-/// current_key().
+/// Those of `candidates`, in word `w` of the page, that pass the term's test, by their own ids and
+/// their parent's. `key` is its current_key().
 Word passing(const Graph& graph, const Term& term, const Key& key, const Page& page,
              std::uint32_t w, Word candidates, MatchRules rules);
 
@@ -83,10 +89,12 @@ private:
 
 /// Writes `Count` words of the page's matches, from word `first` on, to the same words of `mask`.
 /// Returns a bit for each of those words that may have a match; the others may be left unwritten.
+/// If `among` is given, only the slots in its `Count` words are tested.
 template <std::uint32_t Count>
 WEFT_INLINE std::uint32_t match(const QuerySpec& spec, const Page& page, std::uint32_t first,
-                                Word* mask, MatchRules rules) {
+                                Word* mask, MatchRules rules, const Word* among = nullptr) {
     PageBits<Count> found{page.live + first};
+    if (among != nullptr) found.keep(among);
     std::uint32_t words = ((1U << Count) - 1) << first;
     for (const Term& term : spec.terms()) {
         if (term.op == Op::require && term.bits != nullptr) {
@@ -107,6 +115,6 @@ WEFT_INLINE std::uint32_t match(const QuerySpec& spec, const Page& page, std::ui
 }
 
 /// Whether one slot matches now. Consumes nothing.
-bool matches(const QuerySpec& spec, Slot slot);
+bool matches(const QuerySpec& spec, Slot slot, Chain* chains = nullptr);
 
 }  // namespace weft::detail

@@ -67,10 +67,10 @@ void put_off_hidden(const QuerySpec& spec, Reader& reader) {
 }
 
 // For a pass that changed the structure: an entity may have been hidden just when its turn came.
-void put_off_missed(const QuerySpec& spec, Reader& reader) {
+void put_off_missed(const QuerySpec& spec, Reader& reader, Chain* chains) {
     put_off_hidden(spec, reader);
     for (Slot slot = reader.taken.next(0); slot != none; slot = reader.taken.next(slot + 1)) {
-        if (matches(spec, slot))
+        if (matches(spec, slot, chains))
             reader.taken.give_word(reader.pending, page_of(slot), offset_of(slot) / 64,
                                    bit_of(slot));
     }
@@ -87,8 +87,13 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
     storage.require_contents();
     const bool visits = (purpose & Purpose::visit) != 0;
     if (visits) storage.fix_newborn();
-    if (visits && spec.flags.parents_first && (purpose & Purpose::any_order) == 0)
+    const bool may_allocate = (purpose & Purpose::any_order) == 0;
+    if (spec.flags.may_follow_chains && may_allocate) chains_ = BorrowedChains::acquire(spec);
+    if (visits && spec.flags.parents_first && may_allocate) {
+        Finally undo{[&] { BorrowedChains::release(chains_); }};
         order_ = &acquire_order(spec);
+        undo.dismiss();
+    }
     if (visits && spec.flags.filtered) {
         for (const Term& term : spec.terms()) {
             if (term.reader == nullptr || term.reader->passing) continue;
@@ -114,12 +119,13 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
 Pass::~Pass() {
     atomic_subtract(storage.loops, 1U);
     if (order_ != nullptr) release_order(matcher_of(storage), *order_);
-    if (!consumes_) return;
-    if (storage.version != version_) {
+    if (consumes_ && storage.version != version_) {
         for (const Term& term : spec.terms()) {
-            if (term.reader != nullptr) put_off_missed(spec, *term.reader);
+            if (term.reader != nullptr) put_off_missed(spec, *term.reader, chains_);
         }
     }
+    if (chains_ != nullptr && !chains_->watched) BorrowedChains::release(chains_);
+    if (!consumes_) return;
     for (const Term& term : spec.terms()) {
         if (term.reader != nullptr) term.reader->end_pass(completed_);
     }
@@ -139,7 +145,8 @@ std::size_t Pass::choose_lead() {
         };
         if (term.bits != nullptr)
             offer(Lead::column, std::size_t{term.bits->block_count} * page_words);
-        if (term.exact || term.test == Test::parent_holds) continue;
+        if (term.exact || term.test == Test::parent_holds || term.test == Test::ancestor_holds)
+            continue;
         if (const Reader* reader = term.reader) {
             offer(Lead::changes, reader->taken.page_count() + reader->pending.page_count());
             continue;
@@ -151,11 +158,30 @@ std::size_t Pass::choose_lead() {
                                 : 0);
         }
         if (term.key.pair && term.key.target != any && lead_ != Lead::sources &&
+            !Route{}.find(graph_of(storage), term, current_key(storage, term)) &&
             gather_sources(term)) {
             offer(Lead::sources, source_count_ / page_words);
         }
     }
+    for (Chain* chain = chains_; chain != nullptr; chain = chain->next) {
+        if (chain->term->op != Op::require || !gather_chain(*chain->term, least)) continue;
+        const std::size_t cost = std::min(chain->count, chain->members.page_count() * page_words);
+        if (cost > least) continue;
+        least = cost;
+        lead_ = Lead::chain;
+        lead_term_ = chain->term;
+    }
     return least;
+}
+
+// Marks all that lies below the term's target, unless that is more than the pass has to look at.
+bool Pass::gather_chain(const Term& term, std::size_t words) {
+    if (term.test == Test::ancestor_holds) return false;
+    Route route;
+    route.find(graph_of(storage), term, current_key(storage, term));
+    Chain& chain = *chain_of(chains_, term);
+    chain.leads = chain.build(graph_of(storage), route, words * 64);
+    return chain.leads;
 }
 
 // Lists the sources of the term's target, unless they are too many.
@@ -204,6 +230,15 @@ Slot Pass::seek(Slot from, bool& lone) {
         return std::min(reader.taken.next(from), consumes_ ? none : reader.pending.next(from));
     }
     if (lead_ == Lead::pages) return from;
+    if (lead_ == Lead::chain) {
+        Route route;
+        route.find(graph_of(storage), *lead_term_, current_key(storage, *lead_term_));
+        if (route.relation == nullptr) return none;
+        if (const Chain& chain = *chain_of(chains_, *lead_term_); chain.is_ready(route)) {
+            lone = chain.count < 64;
+            return chain.members.next(from);
+        }
+    }
 
     const Column* column =
         lead_ == Lead::column ? lead_term_->bits : candidates_of(current_key(storage, *lead_term_));

@@ -100,7 +100,9 @@ void* term_value(const Storage& storage, const Term& term, Slot slot) {
 }
 
 bool term_holds(const Storage& storage, const Term& term, Slot slot) {
-    return holds(graph_of(storage), current_key(storage, term), slot);
+    const Key key = current_key(storage, term);
+    return term.test == Test::holds ? holds_or_reaches(graph_of(storage), key, slot)
+                                    : holds(graph_of(storage), key, slot);
 }
 
 }  // namespace weft::detail

@@ -8,7 +8,7 @@
 namespace weft::detail {
 namespace {
 
-bool is_filter(Test test) { return test >= Test::added; }
+bool is_filter(Test test) { return test >= Test::added && test <= Test::removed; }
 
 void check_id(const Storage& storage, const Key& key, Test test, Access access) {
     const Call call{storage, "query", &key, {}};
@@ -18,6 +18,10 @@ void check_id(const Storage& storage, const Key& key, Test test, Access access) 
     }
     if (key.first == any && (!key.pair || is_filter(test) || access != Access::none)) {
         call.fail(ErrorCode::invalid_id, " has a wildcard where it needs a component. Name one.");
+    }
+    if (test == Test::below && key.target == any) {
+        call.fail(ErrorCode::invalid_id,
+                  " asks for what is below `any`. For all children, use with<ChildOf>().");
     }
 }
 
@@ -118,21 +122,33 @@ void QuerySpec::add_generally(const Key& given, Op op, Test test, Access access)
 
     const Key known = flags.read_only ? resolve(*storage_, given) : declare(*storage_, given);
     // A filter hears of a relation's pairs as it is.
-    Term term{is_filter(test) ? known : as_pattern(known), op, test, access};
+    Term term{is_filter(test) || test == Test::ancestor_holds ? known : as_pattern(known), op, test,
+              access};
     const Key& key = term.key;
     Column*& column = term.key.column;
     if (column != nullptr && column->role == Role::entity) column = nullptr;
     if (test == Test::parent_holds) {
         term.bits = registry.child_of->outgoing;
         flags.has_parent_term |= op != Op::optional;
-    } else if (test == Test::holds && column != nullptr) {
+    } else if (test == Test::ancestor_holds) {
+        Column* relation = registry.find(key.target);
+        if (relation != nullptr && relation->role != Role::entity) {
+            if (!flags.read_only) registry.open_pairs(*relation);
+            term.bits = relation->outgoing;
+        }
+        if (relation != registry.child_of) prepare_walks(graph_of(*storage_));
+        flags.has_up_term |= op != Op::optional;
+    } else if (!is_filter(test) && column != nullptr) {
         if (key.pair && !flags.read_only) registry.open_pairs(*column);
         term.bits = key.pair ? column->outgoing : column->is_sparse() ? nullptr : column;
         term.exact = term.bits != nullptr && (!key.pair || term.key.target == any);
     }
+    if (is_transitive(known)) prepare_walks(graph_of(*storage_));
     append(term);
 
-    if (!key.pair && op != Op::exclude) {
+    flags.may_follow_chains |=
+        test >= Test::below || (test == Test::holds && key.pair && !key.is_wildcard());
+    if (!key.pair && op != Op::exclude && test != Test::ancestor_holds) {
         flags.sees_disabled |= column == registry.disabled;
         flags.sees_prefabs |= column == registry.prefab;
     }

@@ -50,7 +50,9 @@ ComponentInfo component_info(const Storage& storage, Entity id) {
             type.alignment,
             column->layout,
             column->traits.exclusive,
-            column->traits.transient};
+            column->traits.transient,
+            column->traits.transitive,
+            column->traits.symmetric};
 }
 
 WorldStats world_stats(const Storage& storage) {

@@ -59,8 +59,9 @@ WEFT_INLINE void detach(Graph& graph, Column& index, Side::Value side, EdgeId id
 }
 
 // `backward` says whether some source may now lie in an earlier slot than its target.
-void note_change(Graph& graph, const Column& relation, bool backward) {
+void note_change(Graph& graph, Column& relation, bool backward) {
     graph.changed();
+    ++relation.link_version;
     // The stamp of `outgoing` as a whole stands for all of the relation's links.
     graph.edges.stamp = relation.outgoing->stamp = graph.slot_table.stamp;
     if (&relation != graph.registry.child_of) return;
@@ -199,6 +200,16 @@ void pack_edges(Graph& graph) {
     pool.stamp = graph.slot_table.stamp;
     // A snapshot's copy of the last chunk is as long as was in use.
     if (pool.used != 0) graph.change_edge(pool.used - 1);
+}
+
+void move_last(Graph& graph, Column& relation, EdgeId id) noexcept {
+    Edge& edge = graph.change_edge(id);
+    if (edge.next[Side::target] != id) {
+        detach(graph, *relation.incoming, Side::target, id, edge);
+        attach(graph, *relation.incoming, Side::target, id, edge);
+    }
+    edge.serial = ++graph.edges.serial;
+    note_change(graph, relation, false);
 }
 
 void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept {

@@ -9,7 +9,11 @@
 #include <weft/detail/storage/key.hpp>
 #include <weft/detail/storage/storage.hpp>
 
+#include "base/recycler.hpp"
+
 namespace weft::detail {
+
+struct WalkMarks;
 
 /// The arrays are indexed by Side.
 struct Edge {
@@ -68,8 +72,8 @@ struct EdgePool : Pinned {
 };
 
 struct Graph : Storage {
-    Graph(const WorldOptions& world_options, bool throws)
-        : Storage(world_options, throws), edges(heap) {}
+    Graph(const WorldOptions& world_options, bool throws);
+    ~Graph();
 
     /// An edge, for writing.
     WEFT_INLINE Edge& change_edge(EdgeId edge) {
@@ -82,6 +86,9 @@ struct Graph : Storage {
     std::uint64_t tree_version = 1;
     /// What that was when a parent may last have come to lie in a later slot than its child.
     std::uint64_t backward_version = 1;
+    Recycler<WalkMarks> walk_marks;
+    /// Guards the working memory that walks and passes borrow.
+    SpinLock walks_lock;
 };
 
 inline const Graph& graph_of(const Storage& storage) { return static_cast<const Graph&>(storage); }
@@ -188,6 +195,8 @@ void unlink(Graph& graph, Column& relation, EdgeId edge) noexcept;
 void retarget(Graph& graph, Column& relation, Outgoing& pair, Slot target);
 /// Gives the edges the lowest ids, so that none is free below EdgePool::used.
 void pack_edges(Graph& graph);
+/// Makes an edge the last of its target's list, with a new serial. Its source must have no other.
+void move_last(Graph& graph, Column& relation, EdgeId edge) noexcept;
 /// Updates the edges of an entity that has moved, once for each index that it is in.
 void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept;
 

@@ -12,6 +12,10 @@ std::string spell_use(const Storage& storage, const Use& use) {
     return kind + spell(storage, key_of(use.id));
 }
 
+bool reads_above(const Term& term) {
+    return term.test == Test::parent_holds || term.test == Test::ancestor_holds;
+}
+
 void note_reason(std::string& reasons, const Storage& storage, const Use& use, const char* how) {
     const std::string line = spell_use(storage, use) + ": " + how + "\n";
     if (("\n" + reasons).find("\n" + line) == std::string::npos) reasons += line;
@@ -28,8 +32,7 @@ void Footprint::add(const QuerySpec& spec, bool own) {
     for (const Term& term : spec.terms()) {
         if (term.access == Access::none && term.reader == nullptr) continue;
         uses.push_back({Use::Kind::component, term.access == Access::write,
-                        own && term.test != Test::parent_holds,
-                        resolve(spec.storage(), term.key).first});
+                        own && !reads_above(term), resolve(spec.storage(), term.key).first});
     }
 }
 
@@ -90,11 +93,12 @@ std::string why_it_races(const Storage& storage, const Footprint& footprint) {
 std::string why_unsplittable(const QuerySpec& spec) {
     const Storage& storage = spec.storage();
     for (const Term& read : spec.terms()) {
-        if (read.test != Test::parent_holds) continue;
+        if (!reads_above(read)) continue;
         for (const Term& write : spec.terms()) {
             if (write.access != Access::write || write.key.first != read.key.first) continue;
-            return "it writes each entity's " + spell(storage, write.key) +
-                   " and reads its parent's too. Run it on one thread, with parents_first().";
+            return "it writes each entity's " + spell(storage, write.key) + " and reads " +
+                   (read.test == Test::parent_holds ? "its parent's" : "an ancestor's") +
+                   " too. Run it on one thread, with parents_first().";
         }
     }
     if (spec.flags.parents_first)

@@ -1,5 +1,6 @@
 // Restores what change filters and watches have pending.
 
+#include "mutation/watch_chains.hpp"
 #include "mutation/watch_state.hpp"
 #include "snapshot/restoration.hpp"
 
@@ -29,7 +30,8 @@ void load_marks(SlotSet& marks, const Frame& frame, Range range) {
 void reconcile(WatchState& watch) {
     for (const Page* page : watch.state.slot_table.pages) {
         Word mask[page_words];
-        const std::uint32_t words = match<page_words>(watch.spec, *page, 0, mask, {});
+        const std::uint32_t words =
+            match<page_words>(watch.spec, *page, 0, mask, {.chains = watch.chains});
         const std::uint32_t number = page->number;
         for (std::uint32_t w = 0; w < page_words; ++w) {
             const Word matching = (words >> w & 1U) != 0 ? mask[w] : 0;
@@ -76,6 +78,11 @@ const SavedWatch* Restoration::saved_watch(const WatchState& watch) const {
 }
 
 void Restoration::plan_watches() {
+    for (std::size_t i = 0; i < frame_.columns.size(); ++i) {
+        if (!frame_.columns[i].traits.transitive) continue;
+        prepare_walks(state_);
+        for (WatchState* watch : state_.watches) watch->open_chains(plan_.columns[i]);
+    }
     for (WatchState* watch : state_.watches) {
         const SavedWatch* saved = saved_watch(*watch);
         watch->dead.reserve(saved != nullptr ? saved->dead.count + saved->reported
@@ -101,6 +108,7 @@ void Restoration::commit_watches() noexcept {
             watch->start_afresh();
             continue;
         }
+        rebuild_chains(*watch);
         load_marks(watch->members, frame_, saved->members);
         load_marks(watch->entered, frame_, saved->entered);
         load_marks(watch->exited, frame_, saved->exited);

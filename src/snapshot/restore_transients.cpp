@@ -51,10 +51,10 @@ bool Restoration::is_transient_pair(const Column& relation, const Column* home) 
 void Restoration::plan_transient_pairs(Column& relation) {
     RestorePlan::Binding& binding = plan_.bindings[relation.position];
     // A pair that is transient only by its value could collide with one of the frame's.
-    const bool exclusive =
-        (binding.saved != nullptr ? binding.saved->traits : relation.traits).exclusive;
-    const bool carries = survives(relation) && (binding.transient || !exclusive) &&
-                         (!exclusive || relation.later_edges.empty());
+    const Traits traits = binding.saved != nullptr ? binding.saved->traits : relation.traits;
+    const bool carries = survives(relation) && (binding.transient || !traits.exclusive) &&
+                         (!traits.exclusive || relation.later_edges.empty()) &&
+                         (!traits.symmetric || relation.traits.symmetric);
     const std::size_t first = plan_.carried_pairs.size();
     for_each_pair(state_, relation, binding.transient, [&](Column* home, EdgeId id) {
         if (!is_transient_pair(relation, home)) return;

@@ -1,6 +1,7 @@
 #include "storage/slot_set.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 namespace weft::detail {
 
@@ -31,16 +32,16 @@ struct SlotSet::Slab {
 };
 
 SlotSet::SlotSet(Storage& storage, bool remembered)
-    : storage_(storage),
-      place_{},
-      position_(static_cast<std::uint32_t>(storage.slot_sets.size())),
-      remembered_(remembered) {
+    : storage_(storage), place_{}, remembered_(remembered) {
+    const std::lock_guard guard{storage.slot_sets_lock};
+    position_ = static_cast<std::uint32_t>(storage.slot_sets.size());
     storage.slot_sets.reserve(storage.slot_sets.size() + 1);
     place_ = Slab::create(storage.heap, 1, storage.slot_table.covered_pages).place(0);
     storage.slot_sets.push_reserved(this);
 }
 
 SlotSet::~SlotSet() {
+    const std::lock_guard guard{storage_.slot_sets_lock};
     place_.slab->release(storage_.heap);
     Vector<SlotSet*>& listed = storage_.slot_sets;
     listed.back()->position_ = position_;

@@ -93,7 +93,7 @@ private:
     Storage& storage_;
     Place place_;
     /// Where the world lists it.
-    std::uint32_t position_;
+    std::uint32_t position_ = 0;
     bool remembered_;
 };
 

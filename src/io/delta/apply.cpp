@@ -37,8 +37,8 @@ public:
         // Removals come first, so that no survivor is caught in a cascade that it escaped at the
         // sender.
         for (const Change& change : plan.removed) {
-            if (is_usable(change.entity) && world_.has(change.entity, change.id))
-                step([&] { world_.remove(change.entity, change.id); });
+            if (is_usable(change.entity))
+                step([&] { mirror_removal(world_, change.entity, change.id); });
         }
         for (const Entity entity : plan.destroyed) {
             if (is_usable(entity)) step([&] { world_.destroy(entity); });

@@ -61,7 +61,7 @@ private:
 
         if (!described_.insert(column.id()).second)
             malformed("an entity's traits are listed twice");
-        loader_.set_traits(column, traits_from(in_.below(16)));
+        loader_.set_traits(column, traits_from(in_.below(64)));
     }
 
     void read_holders() {

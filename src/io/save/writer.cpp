@@ -37,8 +37,9 @@ void write_links(Writer& out, const std::vector<IdView>& links) {
     }
 }
 
-// A type's traits belong to the program, and are not saved.
-void write_traits(Writer& out, WorldView world) {
+// A type's traits belong to the program, and are not saved. Returns the lowest version of the
+// format that has those written.
+std::uint16_t write_traits(Writer& out, WorldView world) {
     std::vector<ColumnView> chosen = world.columns();
     std::erase_if(chosen, [&](ColumnView column) {
         return column.is_component() || bits_of(column.traits()) == 0 || !world.alive(column.id());
@@ -49,6 +50,10 @@ void write_traits(Writer& out, WorldView world) {
         out.entity(column.id());
         out.body.count(bits_of(column.traits()));
     }
+    const auto is_new = [](ColumnView column) {
+        return column.traits().transitive || column.traits().symmetric;
+    };
+    return std::ranges::any_of(chosen, is_new) ? 2 : 1;
 }
 
 }  // namespace
@@ -57,9 +62,9 @@ Payload write_save(WorldView world, Result& result) {
     const Contents contents{world};
     contents.note_unloadable(result);
     Writer out{contents};
-    const std::uint16_t version = write_handles(out.body, world);
+    std::uint16_t version = write_handles(out.body, world);
     write_placement(out, contents);
-    write_traits(out, world);
+    version = std::max(version, write_traits(out, world));
     write_holders(out, contents);
     write_links(out, contents.links([](const IdView&) { return true; }));
     out.body.count(contents.resources.size());

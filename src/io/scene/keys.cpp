@@ -87,7 +87,8 @@ bool read_flag(Json object, std::string_view key) {
 
 Traits read_traits(Json json) {
     check_keys(json, "the list of traits",
-               {"exclusive", "transient", "on_target_destroyed", "on_destroyed"});
+               {"exclusive", "transient", "on_target_destroyed", "on_destroyed", "transitive",
+                "symmetric"});
     const auto cleanup = [&](std::string_view key) {
         constexpr std::string_view wanted = R"("remove" or "destroy")";
         const Json choice = optional_member(json, key, JsonKind::string, wanted);
@@ -95,8 +96,9 @@ Traits read_traits(Json json) {
             choice.mismatch(wanted);
         return choice && choice.string() == "destroy" ? Cleanup::destroy : Cleanup::remove;
     };
-    return {read_flag(json, "exclusive"), read_flag(json, "transient"),
-            cleanup("on_target_destroyed"), cleanup("on_destroyed")};
+    return {read_flag(json, "exclusive"),   read_flag(json, "transient"),
+            cleanup("on_target_destroyed"), cleanup("on_destroyed"),
+            read_flag(json, "transitive"),  read_flag(json, "symmetric")};
 }
 
 }  // namespace weft::detail::io

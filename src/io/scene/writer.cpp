@@ -159,6 +159,8 @@ private:
         std::string text;
         if (traits.exclusive) text += R"(, "exclusive": true)";
         if (traits.transient) text += R"(, "transient": true)";
+        if (traits.transitive) text += R"(, "transitive": true)";
+        if (traits.symmetric) text += R"(, "symmetric": true)";
         if (traits.on_target_destroyed == Cleanup::destroy)
             text += R"(, "on_target_destroyed": "destroy")";
         if (traits.on_destroyed == Cleanup::destroy) text += R"(, "on_destroyed": "destroy")";

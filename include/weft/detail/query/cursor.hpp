@@ -190,6 +190,8 @@ private:
 /// A match's value for a term: that of its first pair if the target is `any`. Null for a tag, or if
 /// it is absent. Not for the `fields` layout.
 void* term_value(const Storage& storage, const Term& term, Slot slot);
+/// The slot whose value an Up term gives, or `none`.
+Slot nearest_holder(const Pass& pass, const Term& term, Slot slot);
 /// Whether a slot holds a term's id.
 bool term_holds(const Storage& storage, const Term& term, Slot slot);
 

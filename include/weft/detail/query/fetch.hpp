@@ -315,6 +315,68 @@ template <class Relation> struct Fetch<Target<Relation>*> {
     mutable Target<Relation> found{Entity{}, nullptr};
 };
 
+template <class T, class Relation> struct Fetch<Up<T, Relation>> {
+    using Argument = Up<T, Relation>;
+    static constexpr bool is_array = false;
+    static constexpr Access access = Access::read;
+    static void add_to(QuerySpec& spec, Op op = Op::require) {
+        static_assert(
+            std::is_const_v<T>,
+            "weft: descendants share their ancestor's value, so spell the term Up<const T>.");
+        static_assert(!is_split<T>,
+                      "weft: the fields layout holds no whole objects for Up to refer to.");
+        static_assert(!is_pair<T> && !is_pair<Relation> && !weft::is_relation<std::remove_cv_t<T>>,
+                      "weft: Up<const T, R> takes a component and a relation, and no Pair.");
+        spec.add(key_through(key_for<T>, key_for<Relation>), op, Test::ancestor_holds, access);
+    }
+
+    Fetch() = default;
+    WEFT_INLINE Fetch(const Cursor& cursor, const Term& term)
+        : finder(cursor, term),
+          pass(&cursor.pass),
+          links(cursor, term.bits != nullptr ? term.bits->owner : nullptr),
+          column(column_of(cursor.pass.storage, term)) {}
+    WEFT_ALWAYS_INLINE static constexpr bool admit(std::size_t /*i*/) { return true; }
+    /// With a null entity if there is no holder.
+    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+        Slot holder = links.target(i);
+        if (column == nullptr) return absent();
+        if (holder == none || !column->has(holder))
+            holder = nearest_holder(*pass, *finder.term, finder.first + static_cast<Slot>(i));
+        if (holder == none) return absent();
+        if constexpr (is_paged<T>) {
+            return {finder.storage->handle(holder),
+                    values_of<T>(column->block(page_of(holder))) + offset_of(holder)};
+        } else {
+            return {finder.storage->handle(holder), finder.find(holder)};
+        }
+    }
+    static Argument absent() { return {Entity{}, nullptr}; }
+    static Refused span(const RunCursor& /*run*/, const Term& /*term*/) {
+        static_assert(never<T>, "weft: ancestors' values do not lie side by side. Use each().");
+        return {};
+    }
+
+    Finder<T> finder;
+    const Pass* pass = nullptr;
+    FirstPairs links;
+    const Column* column = nullptr;
+};
+
+template <class T, class Relation> struct Fetch<Up<T, Relation>*> : Fetch<Up<T, Relation>> {
+    using Required = Fetch<Up<T, Relation>>;
+    using Required::Required;
+    using Argument = Up<T, Relation>*;
+    static void add_to(QuerySpec& spec) { Required::add_to(spec, Op::optional); }
+
+    [[nodiscard]] WEFT_INLINE Argument get(std::size_t i) const {
+        found = Required::get(i);
+        return found.entity() ? &found : nullptr;
+    }
+
+    mutable Up<T, Relation> found = Required::absent();
+};
+
 /// Not a term, though some libraries spell it so.
 template <class Handle>
     requires std::is_same_v<std::remove_const_t<Handle>, Entity>
@@ -333,6 +395,12 @@ template <class T> struct Fetch<const Parent<T>*> : Fetch<Parent<T>*> {
 };
 template <class Relation> struct Fetch<const Target<Relation>*> : Fetch<Target<Relation>*> {
     using Fetch<Target<Relation>*>::Fetch;
+};
+template <class T, class Relation> struct Fetch<const Up<T, Relation>*> : Fetch<Up<T, Relation>*> {
+    using Fetch<Up<T, Relation>*>::Fetch;
+};
+template <class T, class Relation> struct Fetch<const Up<T, Relation>> : Fetch<Up<T, Relation>> {
+    using Fetch<Up<T, Relation>>::Fetch;
 };
 template <class T> struct Fetch<const Parent<T>> : Fetch<Parent<T>> {
     using Fetch<Parent<T>>::Fetch;

@@ -14,6 +14,8 @@ namespace weft::detail {
 // Being pure lets the compiler keep what it has loaded across these, which the inline paths seldom
 // call.
 WEFT_PURE bool has_id(const Storage& storage, Entity entity, const Key& key);
+/// As has_id(), but not through the chains of a transitive relation.
+WEFT_PURE bool has_own_id(const Storage& storage, Entity entity, const Key& key);
 /// Null if the entity is dead or lacks the id. The id must have whole values. It keeps the newborn
 /// where it is, which no inline path can tell.
 WEFT_PURE void* find_value(const Storage& storage, Entity entity, const Key& key);

@@ -4,6 +4,7 @@
 
 namespace weft::detail {
 
+struct Chain;
 struct Order;
 
 /// What a pass does besides matching.
@@ -19,7 +20,7 @@ struct Purpose {
         defer_parents = 4,
         /// Cursors give whole pages even where matches are few.
         whole_pages = 8,
-        /// It ignores parents_first, and so allocates nothing.
+        /// It ignores parents_first and borrows no chains, and so allocates nothing.
         any_order = 16,
     };
 };
@@ -35,18 +36,24 @@ public:
     /// Whether every parent in the world is known to pass the query's Parent terms.
     [[nodiscard]] bool parents_hold() const { return parents_hold_ && storage.version == version_; }
 
+    /// Those of the terms that follow a relation to any depth; null if there are none.
+    [[nodiscard]] Chain* chains() const { return chains_; }
+    /// For an `any_order` pass of a watch's query.
+    void use_chains(Chain* of_watch) { chains_ = of_watch; }
+
     const QuerySpec& spec;
     Storage& storage;
 
 private:
     friend class Cursor;
     /// What leads the search to the places that may match.
-    enum class Lead : std::uint8_t { pages, column, id, changes, sources };
+    enum class Lead : std::uint8_t { pages, column, id, changes, sources, chain };
     static constexpr std::uint32_t source_limit = 256;
 
     /// Returns the number of words that the pass expects to look at.
     std::size_t choose_lead();
     bool gather_sources(const Term& term);
+    bool gather_chain(const Term& term, std::size_t words);
     /// A slot from `from` on, before which nothing matches, or `none`. Sets `lone` if the next
     /// candidate after it probably lies in another word.
     Slot seek(Slot from, bool& lone);
@@ -54,6 +61,7 @@ private:
     std::uint64_t clock_;
     Version version_;
     Order* order_ = nullptr;
+    Chain* chains_ = nullptr;
     Lead lead_ = Lead::pages;
     bool completed_ = false;
     /// Whether the change filters are this pass's: a pass nested in one of the same query only

@@ -13,7 +13,17 @@ namespace weft::detail {
 
 /// How a term's test counts toward a match. An `any_of` group is a run of alternatives.
 enum class Op : std::uint8_t { require, exclude, optional, alternative, last_alternative };
-enum class Test : std::uint8_t { holds, parent_holds, added, changed, removed };
+enum class Test : std::uint8_t {
+    holds,
+    parent_holds,
+    added,
+    changed,
+    removed,
+    /// A chain of the key's relation, transitive or not, leads to its target.
+    below,
+    /// A chain leads to a holder of the key's id. The key is no pair: its target is the relation.
+    ancestor_holds,
+};
 enum class Access : std::uint8_t { none, read, write };
 
 struct Term {
@@ -70,6 +80,9 @@ public:
         /// Some term, other than a Parent, needs more than its `bits`.
         bool refines = false;
         bool has_parent_term = false;
+        /// Some term needs, or may come to need, a walk along chains of pairs.
+        bool may_follow_chains = false;
+        bool has_up_term = false;
     } flags;
 
 private:
@@ -91,6 +104,13 @@ private:
         Term terms[local_limit];
     } local_;
 };
+
+/// The key of a Test::ancestor_holds.
+constexpr Key key_through(Key held, const Key& relation) {
+    held.target_type = relation.type;
+    held.target = relation.first;
+    return held;
+}
 
 /// The term's key with all that the world knows of it now.
 inline Key current_key(const Storage& storage, const Term& term) {

@@ -104,7 +104,8 @@ Entity apply_update(World& world, Entity entity, Entity /*target*/, void* payloa
         if (auto* held = world.find_mut<T>(entity)) {
             if (set_edited_copy<T>(Internals::storage(world), entity, *held, edit)) return {};
             edit(*held);
-            if (world.has<T>(entity)) world.modified<T>(entity);
+            if (has_own_id(Internals::storage(world), entity, key_for<T>))
+                world.modified<T>(entity);
             return {};
         }
     }

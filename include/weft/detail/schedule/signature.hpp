@@ -132,6 +132,9 @@ template <class T> struct EachTerm<T*> {
 template <class T> struct EachTerm<Parent<T>> {
     using Type = Parent<T>;
 };
+template <class T, class Relation> struct EachTerm<Up<T, Relation>> {
+    using Type = Up<T, Relation>;
+};
 template <class T> struct EachTerm<Target<T>> {
     using Type = Target<T>;
 };

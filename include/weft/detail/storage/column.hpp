@@ -64,6 +64,8 @@ struct Traits {
     bool transient = false;
     Cleanup on_target_destroyed = Cleanup::remove;
     Cleanup on_destroyed = Cleanup::remove;
+    bool transitive = false;
+    bool symmetric = false;
 };
 
 enum class Role : std::uint8_t {
@@ -217,6 +219,8 @@ struct Column : Directory, Pinned {
     HashMap cells;
     /// From source and target to edge, for each of this id's pairs but a source's first.
     HashMap later_edges;
+    /// Advances when one of this id's pairs comes, goes or moves, other than by a restore.
+    std::uint64_t link_version = 0;
     /// Sparse values, the values of pairs, and values kept for listeners.
     ValuePool pool;
     /// The world's one value of this type, if it has one.

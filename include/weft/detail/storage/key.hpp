@@ -21,7 +21,7 @@ struct Key {
     Entity target;
     bool pair = false;
     /// Set where the id mirrors one of another world. It is added as it is, with no regard to what
-    /// it requires.
+    /// it requires, and a symmetric pair is changed in this direction alone.
     bool mirrored = false;
 
     [[nodiscard]] constexpr Id id() const { return pair ? weft::pair(first, target) : Id{first}; }

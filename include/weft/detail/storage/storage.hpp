@@ -136,6 +136,8 @@ struct Storage : Pinned {
     EntityTable entities;
     /// Every SlotSet, so that they can grow with the pages.
     Vector<SlotSet*> slot_sets;
+    /// Concurrent readers may add to them.
+    SpinLock slot_sets_lock;
     SlotTable slot_table;
     RareIdLists rare_ids;
     TypeTable types;
