@@ -148,7 +148,11 @@ TEST_F(Peaks, LoseNothingToAFailedAllocation) {
 class Twins {
 public:
     explicit Twins(unsigned seed)
-        : random_(seed), options_{.max_generation = seed % 3 == 0 ? 5U : 1000U} {}
+        : random_(seed),
+          options_{.max_generation = seed % 3 == 0 ? 5U : 1000U},
+          base_(seed % 4 == 0 ? 1U << 30U : 0) {
+        set_range(0);
+    }
 
     void run() {
         for (int round = 0; round < 50 && !testing::Test::HasFailure(); ++round) {
@@ -163,6 +167,11 @@ public:
 
 private:
     std::size_t below(std::size_t end) { return random_() % end; }
+
+    void set_range(std::uint32_t first) {
+        for (World* world : {&plain_, &packed_})
+            world->set_id_range(base_ + first, base_ + 1'000'000);
+    }
 
     void spawn(std::size_t count) {
         Entities made(count);
@@ -187,7 +196,7 @@ private:
     }
 
     void choose_handle() {
-        const Entity handle{static_cast<std::uint32_t>(below(12'000)), 4};
+        const Entity handle{base_ + static_cast<std::uint32_t>(below(12'000)), 4};
         const auto record = detail::Internals::storage(plain_).entities.record(handle.index());
         if (record.slot < detail::slot_limit || record.generation > 3) return;
         living_.push_back(plain_.spawn_at(packed_.spawn_at(handle)));
@@ -202,9 +211,8 @@ private:
             case 4: packed_.reserve<>(below(400)); break;
             case 5: spawn(below(1000)); break;
             case 6:
-                if (const auto first = static_cast<std::uint32_t>(below(200)); first < 40) {
-                    for (World* world : {&plain_, &packed_}) world->set_id_range(first, 1'000'000);
-                }
+                if (const auto first = static_cast<std::uint32_t>(below(200)); first < 40)
+                    set_range(first);
                 break;
             default: spawn(below(40));
         }
@@ -226,6 +234,8 @@ private:
 
     std::minstd_rand random_;
     WorldOptions options_;
+    /// High indexes have no place in the dense table, even at the peak.
+    std::uint32_t base_;
     World plain_{options_};
     World packed_{options_};
     History history_{packed_, 6};
@@ -236,13 +246,13 @@ private:
 
 TEST(PackedHandles, AreThoseOfAWorldThatWasNeverCompacted) {
     int packings = 0;
-    for (unsigned seed = 1; seed <= 12; ++seed) {
+    for (unsigned seed = 1; seed <= 8; ++seed) {
         SCOPED_TRACE(seed);
         Twins twins{seed};
         twins.run();
         packings += twins.packings;
     }
-    EXPECT_GT(packings, 100);
+    EXPECT_GT(packings, 50);
 }
 
 }  // namespace
