@@ -29,7 +29,7 @@ public:
 private:
     /// A pair that was unlinked and linked again is another, as it has moved to the end of its
     /// lists.
-    static IdView counterpart(WorldView own, const IdView& id, WorldView other) {
+    WEFT_INLINE static IdView counterpart(WorldView own, const IdView& id, WorldView other) {
         const Entity first = id.column.id();
         if (id.holder == none) return resource_id(other.column(first));
         const IdView found = other.find(

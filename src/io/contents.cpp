@@ -15,8 +15,6 @@ namespace {
 
 }  // namespace
 
-bool Scope::has_id(Entity id) const { return !ids || std::ranges::binary_search(*ids, id); }
-
 Contents::Contents(WorldView of, Scope part)
     : world(of), scope(std::move(part)), columns(world.columns()), resources(world.resources()) {
     std::erase_if(columns, [&](ColumnView column) {
@@ -33,25 +31,11 @@ Contents::Contents(WorldView of, Scope part)
     }
 }
 
-bool Contents::admits(Entity entity) const {
+bool Contents::admits_component(Entity entity) const {
     if (can_name(entity)) return true;
     const ColumnView column = world.column(entity);
     if (column && !column.is_retired() && !column.traits().transient) refuse_undescribed(column);
     return false;
-}
-
-Entity Contents::nameable(Entity entity) const {
-    return entity == any || admits(entity) ? entity : Entity{};
-}
-
-bool Contents::covers(Slot slot) const {
-    const Entity entity = world.handle(slot);
-    return entity && scope.has_entity(entity) && admits(entity);
-}
-
-bool Contents::covers(const IdView& id) const {
-    return covers(id.column) && (!id.is_pair() || (admits(world.handle(id.target)) &&
-                                                   !(id.home && id.home.traits().transient)));
 }
 
 std::vector<Slot> Contents::holders(const std::function<bool(Slot)>& test) const {

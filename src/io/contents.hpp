@@ -17,7 +17,9 @@ struct Scope {
     std::uint32_t first_index = 0;
     std::uint32_t end_index = none;
 
-    [[nodiscard]] bool has_id(Entity id) const;
+    [[nodiscard]] bool has_id(Entity id) const {
+        return !ids || std::ranges::binary_search(*ids, id);
+    }
     /// Components, as holders of other ids, are always covered.
     [[nodiscard]] bool has_entity(Entity entity) const {
         return is_component_id(entity) ||
@@ -39,14 +41,22 @@ public:
         return !is_component_id(entity) || world.column(entity).is_described();
     }
     /// For an entity field: the handle, or null for a dead or transient component without a name.
-    [[nodiscard]] Entity nameable(Entity entity) const;
+    [[nodiscard]] Entity nameable(Entity entity) const {
+        return entity == any || admits(entity) ? entity : Entity{};
+    }
     /// Whether the holdings of the entity in a slot are covered.
-    [[nodiscard]] bool covers(Slot slot) const;
+    [[nodiscard]] bool covers(Slot slot) const {
+        const Entity entity = world.handle(slot);
+        return entity && scope.has_entity(entity) && admits(entity);
+    }
     [[nodiscard]] bool covers(ColumnView column) const {
         return !column.traits().transient && scope.has_id(column.id());
     }
     /// For an id of an entity that is covered.
-    [[nodiscard]] bool covers(const IdView& id) const;
+    [[nodiscard]] bool covers(const IdView& id) const {
+        return covers(id.column) && !(id.home && id.home.traits().transient) &&
+               (!id.is_pair() || admits(world.handle(id.target)));
+    }
     /// The entities that pass `test(Slot)`, by handle; then the components that hold something, by
     /// name. The order does not depend on placement.
     [[nodiscard]] std::vector<Slot> holders(const std::function<bool(Slot)>& test) const;
@@ -97,7 +107,10 @@ public:
 
 private:
     /// False for a transient component without a name. Refuses any other without one.
-    [[nodiscard]] bool admits(Entity entity) const;
+    [[nodiscard]] bool admits(Entity entity) const {
+        return !is_component_id(entity) || admits_component(entity);
+    }
+    [[nodiscard]] bool admits_component(Entity entity) const;
 
     mutable IdList ids_{world};
 };

@@ -8,7 +8,14 @@
 namespace weft::detail::io {
 
 /// Makes a default value in raw memory. Refuses a type that has no way to.
-void construct_default(const TypeInfo& type, void* value);
+inline void construct_default(const TypeInfo& type, void* value) {
+    if (type.construct != nullptr) return type.construct(type, value);
+    if (!type.trivial) {
+        refuse("the component " + std::string{type.label()} +
+               " cannot be loaded, as it has no default constructor. Give it one.");
+    }
+    std::memset(value, 0, type.size);
+}
 
 /// The Source of a value that starts as the default, and is then passed to `fill(void*)`.
 template <class Fill> class Filler : Pinned {
@@ -48,7 +55,10 @@ public:
           reading(progress),
           charged_(world.heap().bytes()) {}
 
-    void create(const Handles& handles);
+    void create(const Handles& handles) {
+        if (std::string problem = create_entities(handles); !problem.empty())
+            refuse(std::move(problem));
+    }
     template <class Fill> void load(ColumnView column, Slot slot, Fill fill) {
         add(column, slot, Filler{column, fill}.source());
         account();
@@ -63,7 +73,10 @@ public:
         account();
     }
     /// Charges for the memory that the world has taken since the last call.
-    void account();
+    void account() {
+        const std::size_t bytes = world.heap().bytes();
+        if (bytes > charged_) reading.charge(bytes - std::exchange(charged_, bytes), 1);
+    }
 
     const WorldView world;
     Reading& reading;
