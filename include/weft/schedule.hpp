@@ -12,6 +12,11 @@
 
 namespace weft {
 
+class Join;
+namespace detail {
+template <class Callback> class JoinSystem;
+}
+
 /// How some phases keep a rate of their own. For Schedule::fixed_step().
 struct FixedStep {
     /// The seconds in one tick.
@@ -63,6 +68,15 @@ public:
         using Adapter = detail::AdapterFor<Form::each, Callback, Terms...>;
         const detail::QuerySpec query = Adapter::query(world());
         return add(phase, name, Adapter::body(callback, sizeof...(Terms) == 0), &query);
+    }
+    /// Adds a system that is called for each solution of a copy of a join of this world, on one
+    /// thread. It needs <weft/join.hpp>.
+    ///
+    /// It takes what a callback of Join::each() does. The join's values count as a Lookup of each.
+    template <class Callback>
+    System each(Phase phase, std::string_view name, const Join& join, Callback callback) {
+        detail::JoinSystem<Callback> system{world(), join, std::move(callback)};
+        return add(phase, name, system.body(), nullptr);
     }
     /// Adds a system that is called for each run of neighbouring matches.
     ///

@@ -505,6 +505,18 @@ WEFT_API weft_status weft_query_remove_all(weft_query* query, weft_id id);
 /// Destroys every match.
 WEFT_API weft_status weft_query_destroy_all(weft_query* query);
 
+/// One pair of an entity that fits a query's wildcard.
+typedef struct weft_matched_pair {
+    weft_entity relation;  ///< Its first half.
+    weft_entity target;    ///< Its second half.
+    weft_entity type;      ///< The component that `value` is an object of; null if there is none.
+    const void* value;     ///< Valid as a pointer from weft_get() is.
+} weft_matched_pair;
+/// Lists the entity's pairs that fit a wildcard of the query, in the order linked. `wildcard`
+/// counts the terms that have WEFT_ANY in a pair, from 0 and without the negated ones.
+WEFT_API weft_status weft_query_pairs(const weft_query* query, weft_entity entity, size_t wildcard,
+                                      weft_matched_pair* out, size_t capacity, size_t* count);
+
 /// Neighbouring matches and their values. The library owns it.
 typedef struct weft_span {
     size_t count;                 ///< At least 1.
@@ -537,6 +549,55 @@ WEFT_API weft_status weft_cursor_next(weft_cursor* cursor, const weft_span** spa
 /// Abandons the pass, so that the next step starts another. Change filters keep what was not
 /// reached. It allocates nothing.
 WEFT_API void weft_cursor_reset(weft_cursor* cursor);
+
+/// @}
+/// \name Joins
+/// @{
+
+/// What a join matches.
+typedef struct weft_join_desc {
+    size_t struct_size;  ///< The struct's sizeof.
+    const char* text;    ///< Its terms, such as "Ship, (DockedAt, $port), mut Cargo($port)".
+    uint64_t flags;      ///< 0 or WEFT_QUERY_READ_ONLY.
+} weft_join_desc;
+/// A query with variables, which gives each solution once.
+typedef struct weft_join weft_join;
+/// One solution. The library owns it, and it is valid during the call that it is given to.
+typedef struct weft_match weft_match;
+
+/// Makes a join. A mistake in the text gives WEFT_ERROR_DATA, and a message with its column.
+WEFT_API weft_status weft_join_create(weft_world* world, const weft_join_desc* desc,
+                                      weft_join** join);
+/// Makes another join, with only those solutions in which the variable is this entity.
+WEFT_API weft_status weft_join_bind(const weft_join* join, const char* variable, weft_entity entity,
+                                    weft_join** bound);
+/// Destroys it. Safe during a run of it.
+WEFT_API void weft_join_destroy(weft_join* join);
+/// Gives a variable's number. $this is 0, and the others follow as first named.
+WEFT_API weft_status weft_join_variable(const weft_join* join, const char* name, size_t* number);
+/// How many variables the join has, with $this.
+WEFT_API size_t weft_join_variable_count(const weft_join* join);
+/// Gives the name of a variable, without the $.
+WEFT_API weft_status weft_join_variable_name(const weft_join* join, size_t number,
+                                             weft_buffer* name);
+/// Counts the solutions.
+WEFT_API weft_status weft_join_count(const weft_join* join, size_t* count);
+/// Gives the order in which a run would now take the terms, for people to read.
+WEFT_API weft_status weft_join_explain(const weft_join* join, weft_buffer* text);
+/// Calls `visit` for each solution, until it returns WEFT_DONE or a failure. It may change the
+/// world; a solution is then visited only if it still holds at its turn.
+WEFT_API weft_status weft_join_each(const weft_join* join,
+                                    weft_status (*visit)(void* context, const weft_match* match),
+                                    void* context);
+/// What the variable of that number stands for; null if an optional term found none.
+WEFT_API weft_entity weft_match_entity(const weft_match* match, size_t variable);
+/// Gives the address of a value, numbered from 0 in the order written; null where it is absent.
+/// Fails under WEFT_LAYOUT_FIELDS.
+WEFT_API weft_status weft_match_value(const weft_match* match, size_t n, const void** value);
+/// The same, for a term with `mut`. It counts as a change.
+WEFT_API weft_status weft_match_value_mut(const weft_match* match, size_t n, void** value);
+/// Assigns a value, in any layout, to the object at `out`. Fails if it is absent.
+WEFT_API weft_status weft_match_read(const weft_match* match, size_t n, void* out);
 
 /// @}
 /// \name Listeners and watches
@@ -622,6 +683,7 @@ typedef struct weft_system_call {
     uint64_t tick;            ///< How many steps, or fixed ticks, came before.
     float delta;              ///< The seconds to simulate.
     float alpha;              ///< How far time is beyond the last fixed tick, from 0 up to 1.
+    const weft_match* match;  ///< A solution, in a system over a join, whose `span` is null.
 } weft_system_call;
 
 enum {
@@ -668,6 +730,10 @@ WEFT_API weft_status weft_schedule_step(weft_schedule* schedule, float delta);
 
 /// Adds a system. One added during a step first runs in the next.
 WEFT_API weft_status weft_system_add(weft_schedule* schedule, const weft_system_desc* desc);
+/// Adds a system that is called for each solution of a copy of the join, on one thread, and may
+/// touch only that solution's values and its commands. `desc->query` must be null.
+WEFT_API weft_status weft_system_add_join(weft_schedule* schedule, const weft_system_desc* desc,
+                                          const weft_join* join);
 /// Runs the system earlier than `other`, which may be added later.
 WEFT_API weft_status weft_system_before(weft_schedule* schedule, const char* system,
                                         const char* other);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include <weft/query_text.hpp>
+#include <weft/wildcards.hpp>
 
 namespace weft::c {
 namespace {
@@ -97,6 +98,21 @@ weft_status weft_query_count(const weft_query* query, size_t* count) {
 
 bool weft_query_contains(const weft_query* query, weft_entity entity) {
     return answer(__func__, [&] { return query_of(query)->contains(from_c(entity)); });
+}
+
+weft_status weft_query_pairs(const weft_query* query, weft_entity entity, size_t wildcard,
+                             weft_matched_pair* out, size_t capacity, size_t* count) {
+    return guarded(__func__, [&] {
+        std::size_t& length = result(count, "count");
+        array(out, capacity, "out");
+        std::vector<MatchedPair> pairs;
+        collect_pairs(*query_of(query), from_c(entity), pairs, wildcard);
+        for (const MatchedPair& pair : pairs) {
+            if (length < capacity)
+                out[length] = {to_c(pair.relation), to_c(pair.target), to_c(pair.type), pair.value};
+            ++length;
+        }
+    });
 }
 
 weft_status weft_query_add_all(weft_query* query, weft_id id) {

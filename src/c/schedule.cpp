@@ -8,6 +8,7 @@
 #include <weft/c.hpp>
 
 #include "c/commands.hpp"
+#include "c/join.hpp"
 #include "c/query.hpp"
 
 using namespace weft;
@@ -60,9 +61,10 @@ System system_of(weft_schedule* handle, const char* name) {
 
 /// A C system. Its calls may be on several threads at once, so each has its arrays on its stack.
 struct Script {
-    void run(const weft_span* span, weft_commands* commands, Time time) const {
-        const weft_system_call call{span,      commands,   time.elapsed,
-                                    time.tick, time.delta, time.alpha};
+    void run(const weft_span* span, weft_commands* commands, Time time,
+             const weft_match* match = nullptr) const {
+        const weft_system_call call{span,       commands,   time.elapsed, time.tick,
+                                    time.delta, time.alpha, match};
         const CallbackScope scope{world, beside_others};
         scope.check(function(context.get(), &call));
     }
@@ -106,6 +108,23 @@ struct Script {
     bool beside_others = false;
 };
 
+System add_join_system(Schedule& schedule, const weft_system_desc& desc, const Join& join,
+                       Script script) {
+    if (desc.query != nullptr || (desc.flags & WEFT_SYSTEM_PARALLEL) != 0) {
+        refuse_argument(
+            "A system over a join has no query, and runs on one thread. Leave `query` null, "
+            "and drop WEFT_SYSTEM_PARALLEL.");
+    }
+    script.beside_others = detail::concurrency_of(schedule) > 1;
+    return schedule.each(
+        Phase{required(desc.phase, "phase")}, required(desc.name, "name"), join,
+        [script = std::move(script)](const Match& match, Time time, Commands& buffer) {
+            const weft_match given{match};
+            weft_commands commands{buffer, script.world};
+            script.run(nullptr, &commands, time, &given);
+        });
+}
+
 System add_system(Schedule& schedule, const weft_system_desc& desc, Script script) {
     const Phase phase{required(desc.phase, "phase")};
     const char* name = required(desc.name, "name");
@@ -126,6 +145,28 @@ System add_system(Schedule& schedule, const weft_system_desc& desc, Script scrip
         [script = std::move(script)](const RawSpan& matches, Time time, Commands& commands) {
             script.run(matches, time, commands);
         });
+}
+
+/// Checks a description, has `add` make its system, and gives that its flags and its condition.
+template <class Add> void install(weft_schedule* schedule, const weft_system_desc* desc, Add add) {
+    checked_size(required(desc, "desc"), first_size<weft_system_desc>);
+    Script script{{desc->context, desc->release}};
+    const weft_system_desc given = read_struct(desc, "desc");
+    require_known_flags(given.flags, WEFT_SYSTEM_PARALLEL, "flags");
+    Schedule& target = schedule_of(schedule);
+    script.function = required(given.run, "run");
+    script.world = schedule->alias.weak.view();
+
+    const System system = add(target, given, std::move(script));
+    detail::Finally undo{[&] { system.remove(); }};
+    if ((given.flags & WEFT_SYSTEM_PARALLEL) != 0) system.parallel();
+    if (given.condition != nullptr) {
+        system.run_if([condition = given.condition, context = given.context](const World& world) {
+            const CallbackScope scope{world};
+            return condition(context);
+        });
+    }
+    undo.dismiss();
 }
 
 }  // namespace
@@ -202,26 +243,16 @@ weft_status weft_schedule_step(weft_schedule* schedule, float delta) {
 }
 
 weft_status weft_system_add(weft_schedule* schedule, const weft_system_desc* desc) {
-    return guarded(__func__, [&] {
-        checked_size(required(desc, "desc"), first_size<weft_system_desc>);
-        Script script{{desc->context, desc->release}};
-        const weft_system_desc given = read_struct(desc, "desc");
-        require_known_flags(given.flags, WEFT_SYSTEM_PARALLEL, "flags");
-        Schedule& target = schedule_of(schedule);
-        script.function = required(given.run, "run");
-        script.world = schedule->alias.weak.view();
+    return guarded(__func__, [&] { install(schedule, desc, add_system); });
+}
 
-        const System system = add_system(target, given, std::move(script));
-        detail::Finally undo{[&] { system.remove(); }};
-        if ((given.flags & WEFT_SYSTEM_PARALLEL) != 0) system.parallel();
-        if (given.condition != nullptr) {
-            system.run_if(
-                [condition = given.condition, context = given.context](const World& world) {
-                    const CallbackScope scope{world};
-                    return condition(context);
+weft_status weft_system_add_join(weft_schedule* schedule, const weft_system_desc* desc,
+                                 const weft_join* join) {
+    return guarded(__func__, [&] {
+        install(schedule, desc,
+                [&](Schedule& target, const weft_system_desc& given, Script script) {
+                    return add_join_system(target, given, join_of(join), std::move(script));
                 });
-        }
-        undo.dismiss();
     });
 }
 

@@ -15,7 +15,7 @@ struct QueryParameter : Pinned {
     ~QueryParameter() { parameter.destroy_query(memory); }
 
     alignas(QuerySpec) std::byte memory[sizeof(QuerySpec)];
-    const Parameter& parameter;
+    const Parameter parameter;
     QuerySpec& spec;
 };
 

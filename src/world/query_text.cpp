@@ -6,53 +6,22 @@
 
 #include <weft/query_text.hpp>
 
-#include <algorithm>
-
 #include <weft/world.hpp>
 
-#include "base/spelling.hpp"
-#include "query/names.hpp"
+#include "world/term_scanner.hpp"
 
 namespace weft {
 namespace detail {
 namespace {
 
-constexpr std::size_t max_ids = 64;
-
-bool is_continuation(char c) { return (c & 0xC0) == 0x80; }
-bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
-
-bool is_name_character(char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-           (c & 0x80) != 0 || std::string_view{"_:/.-"}.find(c) != std::string_view::npos;
-}
-
-std::size_t count_characters(std::string_view text) {
-    return static_cast<std::size_t>(
-        std::count_if(text.begin(), text.end(), [](char c) { return !is_continuation(c); }));
-}
-
-// A function that returns false has recorded the mistake. Between calls, `at_` is past any spaces.
-class Parser {
+class Parser : public TermScanner {
 public:
-    Parser(std::string_view text, QuerySpec& spec) : text_(text), spec_(spec) {}
+    Parser(std::string_view text, QuerySpec& spec)
+        : TermScanner(text, spec.storage()), spec_(spec) {}
 
     bool parse() {
-        if (text_.size() > max_query_length) {
-            return fail(max_query_length, text_.size(),
-                        "the text is longer than the limit of " + std::to_string(max_query_length) +
-                            " bytes. Shorten it.");
-        }
-        advance(0);
-        if (at_ == text_.size()) return true;
-        do {
-            if (!term()) return false;
-        } while (accept(","));
-        return at_ == text_.size() || expected("',' or '||' between terms");
+        return terms([&] { return term(); });
     }
-
-    QueryMistake mistake;
-    std::string problem;
 
 private:
     bool term() {
@@ -90,11 +59,6 @@ private:
         return true;
     }
 
-    bool marked_alternative(std::size_t start) {
-        return fail(start, end_,
-                    "'!', '?' and 'mut' cannot be used with '||'. Give this a term of its own.");
-    }
-
     bool id(Id& out) {
         const std::size_t start = at_;
         Entity first;
@@ -108,103 +72,23 @@ private:
         } else if (accept("*")) {
             return fail(start, end_, "'*' can only be half of a pair, as in (Likes, *).");
         } else {
-            if (!name(first, Prefer::component)) return false;
+            if (!constant(first, Prefer::component)) return false;
             out = first;
         }
-        return ++id_count_ <= max_ids || fail(start, end_,
-                                              "a query may have " + std::to_string(max_ids) +
-                                                  " terms and alternatives. Leave some out.");
+        return count_term(start);
     }
 
     bool half(Entity& out, Prefer prefer) {
         out = any;
-        return accept("*") || name(out, prefer);
+        return accept("*") || constant(out, prefer);
     }
 
-    bool name(Entity& out, Prefer prefer) {
-        const std::size_t start = at_;
-        std::string word;
-        if (sees("\"")) {
-            if (!quoted(word)) return false;
-        } else {
-            word = next_word();
-            if (word.empty()) return expected("a name");
-            advance(word.size());
-            if (const std::optional<Entity> handle = parse_handle(word)) {
-                out = *handle;
-                return spec_.storage().alive(out) ||
-                       fail(start, end_, "no living entity has the handle " + quote(word) + ".");
-            }
-        }
-        Meaning meaning = find_meaning(spec_.storage(), word, prefer);
-        out = meaning.entity;
-        mistake.nearest = std::move(meaning.nearest);
-        return out || fail(start, end_, std::move(meaning.problem));
+    bool constant(Entity& out, Prefer prefer) {
+        if (!sees("$")) return name(out, prefer);
+        return fail(at_, at_ + 1, "a Query has no variables. Parse this text into a Join.");
     }
 
-    bool quoted(std::string& word) {
-        for (std::size_t i = at_ + 1; i < text_.size(); ++i) {
-            if (text_[i] == '"') {
-                advance(i + 1 - at_);
-                return true;
-            }
-            if (text_[i] == '\\' && i + 1 < text_.size()) ++i;
-            word += text_[i];
-        }
-        return fail(at_, text_.size(), "this name has no closing '\"'. Add one.");
-    }
-
-    // `mut` is a name like any other unless an id follows it.
-    bool accept_mut() {
-        if (next_word() != "mut") return false;
-        const std::size_t next = skip_spaces(at_ + 3);
-        if (next == text_.size()) return false;
-        const char c = text_[next];
-        return (is_name_character(c) || c == '(' || c == '"') && accept("mut");
-    }
-
-    [[nodiscard]] std::string_view next_word() const {
-        std::size_t end = at_;
-        while (end < text_.size() && is_name_character(text_[end])) ++end;
-        return text_.substr(at_, end - at_);
-    }
-    [[nodiscard]] std::size_t skip_spaces(std::size_t from) const {
-        while (from < text_.size() && is_space(text_[from])) ++from;
-        return from;
-    }
-    [[nodiscard]] bool sees(std::string_view token) const {
-        return text_.substr(at_).starts_with(token);
-    }
-    bool accept(std::string_view token) {
-        if (!sees(token)) return false;
-        advance(token.size());
-        return true;
-    }
-    void advance(std::size_t length) {
-        end_ = at_ + length;
-        at_ = skip_spaces(end_);
-    }
-
-    bool expected(const std::string& what) {
-        const std::string_view found =
-            text_.substr(at_, std::max<std::size_t>(next_word().size(), 1));
-        return fail(at_, at_ + found.size(),
-                    "expected " + what + ", but " +
-                        (found.empty() ? "the text ends" : "found " + quote(found)) + ".");
-    }
-    bool fail(std::size_t begin, std::size_t end, std::string what) {
-        mistake.column = count_characters(text_.substr(0, begin)) + 1;
-        mistake.length = count_characters(text_.substr(begin, end - begin));
-        problem = std::move(what);
-        return false;
-    }
-
-    std::string_view text_;
     QuerySpec& spec_;
-    std::size_t at_ = 0;
-    /// Where the last token ended.
-    std::size_t end_ = 0;
-    std::size_t id_count_ = 0;
 };
 
 }  // namespace
@@ -217,9 +101,7 @@ Result parse_query(std::string_view text, Query<>& query, QueryMistake* mistake)
         query = std::move(longer);
         return {};
     }
-    if (mistake != nullptr) *mistake = parser.mistake;
-    return Result::failure("Column " + std::to_string(parser.mistake.column) + ": " +
-                           parser.problem);
+    return parser.failure(mistake);
 }
 
 }  // namespace weft

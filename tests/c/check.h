@@ -48,6 +48,7 @@ void test_boundary(void);
 void test_components(void);
 void test_entities(void);
 void test_queries(void);
+void test_joins(void);
 void test_listeners(void);
 void test_systems(void);
 void test_snapshots(void);

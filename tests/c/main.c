@@ -119,6 +119,7 @@ int main(void) {
     test_components();
     test_entities();
     test_queries();
+    test_joins();
     test_listeners();
     test_systems();
     test_snapshots();
