@@ -47,7 +47,7 @@ set(unoptimised $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
 weft_add_bench(arrays TOPICS iteration snapshot)
 
 weft_add_bench(weft VERSION "${weft_VERSION}" LINK weft::core
-    TOPICS ${topics} cliffs prefabs schedule snapshot)
+    TOPICS ${topics} cliffs joins prefabs schedule snapshot)
 weft_add_bench(weft VARIANT debug LINK weft::core OPTIONS ${unoptimised} TOPICS debug)
 weft_lacks_module(lacking "The C API's benchmark" weft::c)
 if(NOT lacking)
@@ -88,7 +88,7 @@ if(TARGET ${flecs_target})
 endif()
 if(flecs_version VERSION_GREATER_EQUAL 4.1.6)
     weft_add_bench(flecs VERSION "${flecs_version}" LINK ${flecs_target}
-        TOPICS ${topics} prefabs)
+        TOPICS ${topics} joins prefabs)
     weft_add_bench(flecs VARIANT debug LINK ${flecs_target} OPTIONS ${unoptimised} TOPICS debug)
 else()
     message(STATUS "The flecs benchmarks are skipped: could not find flecs 4.1.6")

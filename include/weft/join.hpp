@@ -139,7 +139,8 @@ public:
         return plus({{}, {}, a.given_, b.given_, Op::exclude, Access::none, true});
     }
 
-    /// As with(), and gives the value for reading. No place may be `any`, nor the id a variable.
+    /// As with(), and gives the value for reading. No place may be `any`, nor the id a variable. A
+    /// chain has no value, so only the direct pairs of a transitive relation count.
     template <class T> [[nodiscard]] Join reads(Operand subject = {}, Operand target = {}) const {
         return plus<T>(subject, target, Op::require, Access::read);
     }
@@ -314,8 +315,7 @@ public:
 private:
     static std::size_t call(void* object, const Job& job) {
         auto& self = *static_cast<JoinSystem*>(object);
-        // A relation may have turned transitive since, and its values optional.
-        Caller::check(self.join_);
+
         typename Caller::Services services{job};
         std::size_t visits = 0;
         for (JoinPass pass{self.join_}; pass.next(); ++visits)

@@ -86,9 +86,12 @@ private:
         if (target == wild) return visit_();
         if (target == unbound) return follow(id, Side::source, subject);
         if (find_edge(id, subject, target) != none) return visit_();
+        if (!fact_.follows_chains(id)) return false;
         FactMemory& memory = *fact_.memory;
-        return fact_.follows_chains(id) &&
-               chain_connects(id, subject, target, memory.forward, memory.backward) && visit_();
+        const bool connected = subject == target ? memory.cycles.is_on_cycle(id, subject)
+                                                 : chain_connects(id, subject, target,
+                                                                  memory.forward, memory.backward);
+        return connected && visit_();
     }
 
     bool follow(const Column& relation, Side::Value side, Slot origin) {
@@ -155,6 +158,8 @@ bool Facts::prepare(const FixedVariables& fixed) {
         Entity entities[3] = {term.subject, key.first, key.target};
         fact.pair = key.pair;
         fact.has_wildcard = term.has_wildcard();
+        fact.direct = !key.pair || fact.has_wildcard ||
+                      (term.access != Access::none && value_column(graph, key) != nullptr);
         fact.never_holds = false;
         for (const PlaceOfTerm at : {subject_place, id_place, target_place}) {
             const TermPlace place = term.places[at];
@@ -187,6 +192,7 @@ void Facts::forget_chains() {
         if (fact.memory == nullptr) continue;
         fact.memory->forward.forget();
         fact.memory->backward.forget();
+        fact.memory->cycles.forget();
     }
 }
 

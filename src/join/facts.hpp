@@ -25,12 +25,14 @@ struct FactMemory : Pinned {
         : ids(graph.heap),
           ways(graph.heap),
           forward(graph, Side::source),
-          backward(graph, Side::target) {}
+          backward(graph, Side::target),
+          cycles(graph) {}
 
     Vector<const Column*> ids;
     Vector<Way> ways;
     ChainSearch forward;
     ChainSearch backward;
+    CycleSearch cycles;
 };
 
 /// A term with its constants looked up. A variable that bind() has fixed is one of those.
@@ -46,9 +48,8 @@ struct Fact {
     [[nodiscard]] Ref at(PlaceOfTerm place, const Ref* row) const {
         return is_variable(place) ? row[variables[place]] : constants[place];
     }
-    /// Whether the relation holds through chains here. A `*` looks at single links.
     [[nodiscard]] bool follows_chains(const Column& relation) const {
-        return pair && !has_wildcard && is_chained(relation);
+        return !direct && relation.traits.transitive;
     }
 
     /// `wild` for a `*`, and in the target's place of a term that is no pair.
@@ -56,6 +57,8 @@ struct Fact {
     std::uint8_t variables[3];
     bool pair;
     bool has_wildcard;
+    /// No chain counts: it is no pair, has a `*` or gives a value.
+    bool direct;
     /// A constant is dead, or nothing has the id.
     bool never_holds;
     /// The id's, if that is a constant.

@@ -2,7 +2,6 @@
 
 #include <weft/join.hpp>
 
-#include "join/chain_search.hpp"
 #include "join/spec.hpp"
 
 namespace weft {
@@ -27,8 +26,7 @@ std::string misfit(const Storage& storage, const JoinTerm& term, const ValuePara
     if (parameter.writes && term.access != Access::write)
         return "may only be read. Make the parameter const, or use writes() or 'mut'.";
     if (!parameter.nullable && term.op == Op::optional) return "is optional. Take a pointer.";
-    if (!parameter.nullable && key.pair && key.column != nullptr && is_chained(*key.column))
-        return "is absent where the relation holds only through a chain. Take a pointer.";
+
     return {};
 }
 

@@ -89,10 +89,8 @@ private:
 };
 
 bool JoinSearch::start(const FixedVariables& fixed) {
-    const Graph& graph = facts.graph;
     fixed_ = fixed;
-    version_ = graph.version;
-    links_ = {graph.edges.serial, graph.edges.count};
+    version_ = facts.graph.version;
     facts.forget_chains();
     possible_ = facts.prepare(fixed);
     if (possible_) plan.make(facts);
@@ -327,10 +325,6 @@ bool JoinSearch::finish(const Batch& in) {
 bool JoinSearch::still_holds(const Entity* solution) {
     const Graph& graph = facts.graph;
     if (version_ != graph.version) {
-        // What is known of chains is in slots, so the newest entity must not move from here on.
-        const std::pair links{graph.edges.serial, graph.edges.count};
-        if (std::exchange(links_, links) != links) facts.forget_chains();
-        graph.fix_newborn();
         possible_ = facts.prepare(fixed_);
         version_ = graph.version;
     }

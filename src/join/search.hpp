@@ -60,8 +60,6 @@ private:
     /// What `facts` were prepared for, and whether they allowed a solution.
     Version version_{};
     bool possible_ = false;
-    /// The serial and the count of the edges. One of them differs after any change to links.
-    std::pair<std::uint64_t, std::uint32_t> links_;
 };
 
 }  // namespace weft::detail

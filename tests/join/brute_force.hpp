@@ -4,6 +4,7 @@
 // knows a world only through World::ids().
 
 #include <array>
+#include <cstring>
 #include <random>
 
 #include "harbour.hpp"
@@ -39,6 +40,10 @@ struct Scene {
         relations = {world.component<DockedAt>().exclusive().id(), world.component<Owes>().id(),
                      world.component<OwnedBy>().id(), world.component<AlliedWith>().id(),
                      things[1]};
+        for (const Entity relation : relations) {
+            if (dice.one_in(3)) transitive.push_back(world.component(relation).transitive().id());
+            if (dice.one_in(4)) symmetric.push_back(world.component(relation).symmetric().id());
+        }
         hiders = {world.component<weft::Disabled>().id(), world.component<weft::Prefab>().id()};
         child_of = world.component<weft::ChildOf>().id();
         all = things;
@@ -52,11 +57,14 @@ struct Scene {
     }
 
     void add_something(Dice& dice) {
-        const auto pick = [&] { return dice.among(dice.one_in(12) ? relations : things); };
+        const Entity relation = dice.among(relations);
+        const bool takes_components = std::ranges::find(symmetric, relation) == symmetric.end();
+        const auto pick = [&] {
+            return dice.among(takes_components && dice.one_in(10) ? relations : things);
+        };
         const Entity subject = pick();
         const Entity target = pick();
         const Entity tag = dice.among(dice.one_in(12) ? hiders : tags);
-        const Entity relation = dice.among(relations);
         if (!world.alive(subject) || !world.alive(target) || !world.alive(tag) ||
             !world.alive(relation))
             return;
@@ -83,7 +91,7 @@ struct Scene {
 
     struct Padding {};
     World world;
-    Row things, tags, relations, hiders;
+    Row things, tags, relations, transitive, symmetric, hiders;
     Entity child_of;
     /// What a variable could stand for.
     Row all;
@@ -251,6 +259,15 @@ public:
             for (Entity above = entity(s); above; above = world.parent(above))
                 hidden_[1][s] |= world.has<weft::Prefab>(above);
         }
+        std::memcpy(chain_, link_, sizeof chain_);
+        for (const Entity relation : scene.transitive) {
+            auto& chain = chain_[number(relation)];
+            for (int via = 0; via < size_; ++via) {
+                for (int s = 0; s < size_; ++s) {
+                    for (int t = 0; t < size_ && chain[s][via]; ++t) chain[s][t] |= chain[via][t];
+                }
+            }
+        }
     }
 
     [[nodiscard]] Entity entity(int at) const {
@@ -315,7 +332,13 @@ private:
                                            : spot.number;
     }
 
-    [[nodiscard]] bool holds(const Atom& atom, const Choice& choice) const {
+    [[nodiscard]] bool holds(const Condition& condition, const Atom& atom,
+                             const Choice& choice) const {
+        const bool gives_value = condition.kind != Condition::negated &&
+                                 condition.atoms.size() == 1 && atom.id.kind == Spot::entity &&
+                                 entity(atom.id.number) == scene_.relations[1];
+        const bool direct =
+            gives_value || atom.id.kind == Spot::wildcard || atom.subject.kind == Spot::wildcard;
         const auto some = [&](Spot spot, auto passes) {
             if (spot.kind != Spot::wildcard)
                 return value(spot, choice) >= 0 && passes(value(spot, choice));
@@ -329,7 +352,8 @@ private:
                 return false;
             return some(atom.id, [&](int id) {
                 if (atom.target.kind == Spot::nothing) return tag_[id][s];
-                return some(atom.target, [&](int t) { return link_[id][s][t]; });
+                return some(atom.target,
+                            [&](int t) { return (direct ? link_ : chain_)[id][s][t]; });
             });
         });
     }
@@ -341,7 +365,7 @@ private:
                 return value(first.subject, choice) < 0 ||
                        value(first.subject, choice) != value(first.target, choice);
             const bool held = std::ranges::any_of(
-                condition.atoms, [&](const Atom& atom) { return holds(atom, choice); });
+                condition.atoms, [&](const Atom& atom) { return holds(condition, atom, choice); });
             if (condition.kind != Condition::optional)
                 return held == (condition.kind == Condition::required);
             if (condition.gives < 0) return true;
@@ -349,7 +373,8 @@ private:
             int& given = other[static_cast<std::size_t>(condition.gives)];
             if (given >= 0) return held;
             for (given = 0; given < size_; ++given) {
-                if (admits(join, condition.gives, given) && holds(first, other)) return false;
+                if (admits(join, condition.gives, given) && holds(condition, first, other))
+                    return false;
             }
             return true;
         });
@@ -361,6 +386,8 @@ private:
     bool hidden_[2][most] = {};
     bool tag_[most][most] = {};
     bool link_[most][most][most] = {};
+    /// The same, closed for the transitive relations.
+    bool chain_[most][most][most] = {};
 };
 
 }  // namespace join_test
