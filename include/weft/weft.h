@@ -600,6 +600,59 @@ WEFT_API weft_status weft_match_value_mut(const weft_match* match, size_t n, voi
 WEFT_API weft_status weft_match_read(const weft_match* match, size_t n, void* out);
 
 /// @}
+/// \name Indexes
+/// They find the entities that are not hidden by a field's value, and are never stale. A key is the
+/// address of a value of the field's type or, for a string, its text. A point has a double for each
+/// field. A system that searches one must be exclusive, or have its component in its query.
+/// @{
+
+enum {
+    WEFT_INDEX_HASH = 0,     ///< For weft_index_find() and weft_index_all().
+    WEFT_INDEX_ORDERED = 1,  ///< For weft_index_range().
+    WEFT_INDEX_SPATIAL = 2,  ///< For weft_index_within(), _in_box() and _nearest().
+};
+/// What an index covers.
+typedef struct weft_index_desc {
+    size_t struct_size;     ///< The struct's sizeof.
+    weft_entity component;  ///< Whose holders it finds.
+    /// The name of one field that is a number, a bool, an entity or a string; in space, of two or
+    /// three numbers. A field may lie inside another, as in "at.x".
+    const char* const* fields;
+    size_t field_count;  ///< Their number.
+    const double* cell;  ///< Optional, in space: the width of a cell, near the usual radius.
+    uint64_t kind;       ///< A WEFT_INDEX_.
+} weft_index_desc;
+
+/// An index. Any number of threads may search it while none writes its component.
+typedef struct weft_index weft_index;
+/// Makes an index. An error inside a callback, or while a cursor is in a pass.
+WEFT_API weft_status weft_index_create(weft_world* world, const weft_index_desc* desc,
+                                       weft_index** index);
+/// Destroys it, before or after its world.
+WEFT_API void weft_index_destroy(weft_index* index);
+/// Gives the lowest handle with the key, or 0.
+WEFT_API weft_status weft_index_find(const weft_index* index, const void* key, weft_entity* entity);
+/// Lists the entities with the key, by handle.
+WEFT_API weft_status weft_index_all(const weft_index* index, const void* key, weft_entity* out,
+                                    size_t capacity, size_t* count);
+/// Lists those from `low` up to, but not including, `high`: by key, then by handle. Either may be
+/// null, for no bound.
+WEFT_API weft_status weft_index_range(const weft_index* index, const void* low, const void* high,
+                                      weft_entity* out, size_t capacity, size_t* count);
+/// Lists those no further than `radius` from the point: by cell if one was given, then by handle.
+WEFT_API weft_status weft_index_within(const weft_index* index, const double* centre, double radius,
+                                       weft_entity* out, size_t capacity, size_t* count);
+/// Lists those from `low` to `high` on every axis, both included, in the same order.
+WEFT_API weft_status weft_index_in_box(const weft_index* index, const double* low,
+                                       const double* high, weft_entity* out, size_t capacity,
+                                       size_t* count);
+/// Lists the `capacity` nearest within `radius`, which may be infinite: by distance, then by
+/// handle.
+WEFT_API weft_status weft_index_nearest(const weft_index* index, const double* centre,
+                                        double radius, weft_entity* out, size_t capacity,
+                                        size_t* count);
+
+/// @}
 /// \name Listeners and watches
 /// @{
 

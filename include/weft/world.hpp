@@ -175,6 +175,8 @@ public:
     /// it. Defining WEFT_CONST_GET takes this overload away; a program's files may differ in that.
     template <class T>
     WEFT_ALWAYS_INLINE detail::Qualified<std::remove_reference_t<T>>& get(Entity entity) {
+        if constexpr (std::is_same_v<std::remove_reference_t<T>, Name>)
+            expect_renaming(*storage_, entity);
         return detail::get_component<std::remove_cvref_t<T>>(*storage_, entity);
     }
 #endif
@@ -308,12 +310,14 @@ public:
     [[nodiscard]] Relatives ancestors(Entity entity) const { return {storage(), entity, false}; }
     /// The entity at a path of Names, such as "ship/turret", that starts at one without a parent;
     /// or null. Of several, the one with the lowest handle. Spare slashes make no difference, and a
-    /// handle stands for an entity without a Name, as in path(). Linear in the number of named
-    /// entities.
+    /// handle stands for an entity without a Name, as in path().
+    ///
+    /// The time follows the length of the path. The first call in a world with many names builds an
+    /// index, and later ones catch up with what has changed; both can allocate.
     [[nodiscard]] Entity lookup(std::string_view path) const {
         return look_up(storage(), path, nullptr);
     }
-    /// The same, for a path that starts at a child of `root`. Linear in the size of its subtree.
+    /// The same, for a path that starts at a child of `root`.
     [[nodiscard]] Entity lookup(std::string_view path, Entity root) const {
         return look_up(storage(), path, &root);
     }

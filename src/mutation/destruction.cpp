@@ -12,6 +12,8 @@
 #include "mutation/watch_state.hpp"
 #include "storage/mistakes.hpp"
 
+#include "storage/tracker.hpp"
+
 namespace weft::detail {
 namespace {
 
@@ -141,6 +143,7 @@ bool erase_silently(State& state, Column& column, Slot slot, EdgeId edge) {
 
 // Takes the slot out of a column or, for an index, out of one of its pairs.
 bool strip_one(State& state, Column& column, Slot slot) {
+    mark_trackers(column, slot);
     if (column.role != Role::outgoing && column.role != Role::incoming)
         return erase_silently(state, column, slot, none);
     const EdgeId edge = *head_in(column, slot);
@@ -154,6 +157,9 @@ void strip(State& state, OpenChange& death) {
     Page& page = state.page(slot);
     death.rank = all_bits;
     clear_bit(page.live, offset);
+    // A destructor that uses an index must not find it, whichever of its values goes first.
+    if (WEFT_UNLIKELY(state.trackers != nullptr))
+        state.for_each_column(slot, [&](const Column& column) { mark_trackers(column, slot); });
     for (bool again = true; std::exchange(again, false);) {
         for (std::size_t i = page.blocks_for(offset).size(); i-- > 0;) {
             while (i < page.blocks.size() && page.blocks[i]->has(offset))
@@ -229,6 +235,7 @@ WEFT_INLINE bool destroy_unobserved(State& state, Slot slot, Entity entity) {
         Column& column = *block->column;
         if (WEFT_LIKELY(column.hooks == 0) || (block->words[w] & bit) == 0) continue;
         column.touch(*block, state.slot_table.stamp);
+        mark_trackers(column, slot);
         if ((column.hooks & death_hooks) == 0) continue;
         if (relation != nullptr) return false;
         relation = unobserved_relation(state, *block, offset);
@@ -322,6 +329,7 @@ bool destroy_page_unobserved(State& state, Page& page, const Word* mask) noexcep
         if (block->column->hooks == 0 || !overlaps(block->words)) continue;
         if ((block->column->hooks & death_hooks) != 0) return false;
         block->column->touch(*block, state.slot_table.stamp);
+        mark_among(*block, mask);
     }
     for (std::uint32_t w = 0; w < page_words && page.rare_ids != nullptr; ++w) {
         for (const std::uint32_t bit : SetBits{mask[w]}) {

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "mutation/spawn_scope.hpp"
+#include "storage/tracker.hpp"
 #include "storage/values.hpp"
 
 namespace weft::detail {
@@ -108,6 +109,8 @@ private:
     void follow(Slot from, Slot to) noexcept {
         for (Column* column : *columns_) {
             if (column->owner != nullptr) follow_move(state_, *column, from, to);
+            mark_trackers(*column, from);
+            mark_trackers(*column, to);
             if (column->role != Role::outgoing) {
                 follow_in_filters(*column, from, to);
             } else if (!column->owner->has(to)) {

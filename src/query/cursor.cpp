@@ -106,8 +106,10 @@ bool Cursor::next() {
     page = nullptr;
     if (done_) return false;
     const bool listed = by_rank_ || (pass.order_ != nullptr && pass.order_->is_partial);
-    if (!listed && next_by_slot()) return true;
-    if (pass.order_ != nullptr && next_by_rank()) return true;
+    if ((!listed && next_by_slot()) || (pass.order_ != nullptr && next_by_rank())) {
+        if (WEFT_UNLIKELY(pass.lists_batches_)) open_batch();
+        return true;
+    }
     done_ = true;
     if (end_page_ == none) pass.complete();
     return false;
@@ -171,6 +173,7 @@ void Cursor::finish_batch() noexcept {
 }
 
 void Cursor::record_writes() noexcept {
+    if (pass.lists_batches_) close_batch();
     const Graph& graph = graph_of(pass.storage);
     for (const Term& term : pass.spec.terms()) {
         if (term.access != Access::write) continue;

@@ -5,6 +5,7 @@
 #include <weft/detail/query/spec.hpp>
 
 #include "base/recycler.hpp"
+#include "base/shared_lock.hpp"
 #include "query/chain.hpp"
 #include "query/order.hpp"
 #include "query/page_bits.hpp"
@@ -12,6 +13,9 @@
 #include "relations/graph.hpp"
 
 namespace weft::detail {
+
+class Cursor;
+class NameIndex;
 
 struct Matcher : Graph {
     Matcher(const WorldOptions& world_options, bool throws)
@@ -21,7 +25,9 @@ struct Matcher : Graph {
           parked_readers(heap),
           orders(heap),
           partial_orders(heap),
-          chains(heap) {}
+          chains(heap),
+          results(heap) {}
+    ~Matcher();
 
     /// Numbers readers, listeners and watches in the order of their creation.
     std::uint64_t serial = 0;
@@ -36,6 +42,13 @@ struct Matcher : Graph {
     Order* order = nullptr;
     /// Guarded by `walks_lock`.
     Recycler<Chain> chains;
+    /// The buffers of long EntityLists, and the loops that are writing a tracked column. Both are
+    /// under `readers_lock`.
+    Recycler<Vector<Entity>> results;
+    Cursor* open_batches = nullptr;
+    /// Null until a lookup needs it.
+    NameIndex* names = nullptr;
+    SharedLock names_lock;
 };
 
 inline Matcher& matcher_of(Storage& storage) { return static_cast<Matcher&>(storage); }

@@ -89,7 +89,7 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
     if (visits) storage.fix_newborn();
     const bool may_allocate = (purpose & Purpose::any_order) == 0;
     if (spec.flags.may_follow_chains && may_allocate) chains_ = BorrowedChains::acquire(spec);
-    if (visits && spec.flags.parents_first && may_allocate) {
+    if (visits && spec.flags.parents_first && may_allocate && (purpose & Purpose::own_order) == 0) {
         Finally undo{[&] { BorrowedChains::release(chains_); }};
         order_ = &acquire_order(spec);
         undo.dismiss();
@@ -106,7 +106,11 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
         for (const Term& term : spec.terms()) {
             const Column* column =
                 term.access == Access::write ? column_of(storage, term) : nullptr;
-            records_writes_ |= column != nullptr && (column->hooks & Hook::written) != 0;
+            if (column == nullptr) continue;
+            // Names get their index at the first lookup, which may be in this loop.
+            lists_batches_ |=
+                (column->hooks & Hook::tracked) != 0 || column == storage.registry.name;
+            records_writes_ |= (column->hooks & Hook::written) != 0 || lists_batches_;
         }
     }
     defers_parents_ = (purpose & Purpose::defer_parents) != 0 && !records_writes_;

@@ -3,6 +3,7 @@
 #include <weft/detail/query/lookups.hpp>
 
 #include "query/matcher.hpp"
+#include "storage/tracker.hpp"
 
 namespace weft::detail {
 
@@ -84,6 +85,7 @@ WEFT_INLINE void record(Column& column, Event event, std::uint32_t page, std::ui
                         Entity target) {
     if ((column.hooks & Hook::stamped) != 0) column.touch(page);
     if ((column.hooks & Hook::filtered) == 0) return;
+    if ((column.hooks & Hook::tracked) != 0) mark_trackers(column, page, w, bits);
     for (Reader* reader : column.observers->readers) {
         const bool wanted = event == Event::add ? reader->test != Test::removed
                             : event == Event::remove

@@ -1,5 +1,7 @@
 #include "relations/graph.hpp"
 
+#include "storage/tracker.hpp"
+
 #include <algorithm>
 
 namespace weft::detail {
@@ -59,7 +61,8 @@ WEFT_INLINE void detach(Graph& graph, Column& index, Side::Value side, EdgeId id
 }
 
 // `backward` says whether some source may now lie in an earlier slot than its target.
-void note_change(Graph& graph, Column& relation, bool backward) {
+void note_change(Graph& graph, Column& relation, Slot source, bool backward) {
+    mark_trackers(*relation.outgoing, source);
     graph.changed();
     ++relation.link_version;
     // The stamp of `outgoing` as a whole stands for all of the relation's links.
@@ -89,7 +92,7 @@ void renumber(Graph& graph, Column& relation, EdgeId from, EdgeId to) noexcept {
             relation.later_edges.put(pair_key(edge.source(), edge.target()), to);
         }
     }
-    note_change(graph, relation, false);
+    note_change(graph, relation, graph.edges[to].source(), false);
 }
 
 }  // namespace
@@ -146,7 +149,7 @@ EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* valu
         relation.later_edges.put(pair_key(source, target), id);
     }
     attach(graph, *relation.incoming, Side::target, id, edge);
-    note_change(graph, relation, target > source);
+    note_change(graph, relation, source, target > source);
     return id;
 }
 
@@ -162,8 +165,8 @@ void unlink(Graph& graph, Column& relation, EdgeId id) noexcept {
     }
     detach(graph, *relation.outgoing, Side::source, id, edge);
     detach(graph, *relation.incoming, Side::target, id, edge);
+    note_change(graph, relation, edge.source(), false);
     graph.edges.give_back(id);
-    note_change(graph, relation, false);
 }
 
 void retarget(Graph& graph, Column& relation, Outgoing& pair, Slot target) {
@@ -175,7 +178,7 @@ void retarget(Graph& graph, Column& relation, Outgoing& pair, Slot target) {
     edge.serial = ++graph.edges.serial;
     attach(graph, incoming, Side::target, pair.first, edge);
     if ((incoming.hooks & Hook::stamped) != 0) relation.outgoing->touch(page_of(edge.source()));
-    note_change(graph, relation, target > edge.source());
+    note_change(graph, relation, edge.source(), target > edge.source());
 }
 
 void pack_edges(Graph& graph) {
@@ -209,7 +212,7 @@ void move_last(Graph& graph, Column& relation, EdgeId id) noexcept {
         attach(graph, *relation.incoming, Side::target, id, edge);
     }
     edge.serial = ++graph.edges.serial;
-    note_change(graph, relation, false);
+    note_change(graph, relation, edge.source(), false);
 }
 
 void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept {
@@ -231,7 +234,7 @@ void follow_move(Graph& graph, Column& index, Slot from, Slot to) noexcept {
             relation.outgoing->touch(page_of(source));
         }
     });
-    note_change(graph, relation, backward);
+    note_change(graph, relation, to, backward);
 }
 
 }  // namespace weft::detail

@@ -3,6 +3,7 @@
 // Walks of the ChildOf hierarchy. None recurses or allocates.
 
 #include "relations/graph.hpp"
+#include "storage/tracker.hpp"
 
 namespace weft::detail {
 
@@ -36,6 +37,7 @@ void refresh_in_prefab(Graph& graph, Slot root, bool tag_changed, Flipped flippe
         if (flips) {
             write_bit(page.in_prefab, offset_of(slot), hidden);
             page.stamp = graph.slot_table.stamp;
+            mark_trackers(*graph.registry.prefab, slot);
             flipped(slot);
         }
         slot = next_in_subtree(graph, root, slot, flips || (tag_changed && slot == root));

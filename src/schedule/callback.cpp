@@ -7,13 +7,15 @@ Callback::Callback(World& world, const Body& body, std::string_view name)
       body_(body),
       bindings_(Internals::storage(world).heap),
       state_(state_of(Internals::storage(world))),
-      links_(state_.heap) {
+      links_(state_.heap),
+      indexes_(state_.heap) {
     for (const Parameter& parameter : body.parameters) {
         needs_ |= bit_for(parameter.need);
         // Now, as no type can be registered while systems share the world.
         if (parameter.key != nullptr) declare(state_, *parameter.key);
         Binding binding;
         if (parameter.need == Need::query) binding.data = queries.add(world, parameter).memory;
+        if (parameter.need == Need::index) binding.data = indexes_.add(world, parameter).memory;
         if (parameter.need == Need::inbox)
             links_.add(state_, TimelineLink::Kind::inbox, name, parameter.key->type);
         if (parameter.need == Need::outbox)

@@ -19,6 +19,17 @@ struct QueryParameter : Pinned {
     QuerySpec& spec;
 };
 
+/// The index that a parameter is given.
+struct IndexParameter : Pinned {
+    IndexParameter(World& world, const Parameter& of) : parameter(of) {
+        of.make_index(world, memory);
+    }
+    ~IndexParameter() { parameter.destroy_query(memory); }
+
+    alignas(WeakWorld) std::byte memory[sizeof(WeakWorld)];
+    const Parameter& parameter;
+};
+
 /// A system's or a condition's function, with what its parameters need.
 class Callback : Pinned {
 public:
@@ -56,6 +67,7 @@ private:
     State& state_;
     /// One for each Inbox and Outbox, in order.
     Owned<TimelineLink> links_;
+    Owned<IndexParameter> indexes_;
 };
 
 }  // namespace weft::detail

@@ -40,7 +40,8 @@ void Footprint::add(const Storage& storage, std::span<const Parameter> parameter
     for (const Parameter& parameter : parameters) {
         reads_all |= parameter.need == Need::const_world;
         if (parameter.key == nullptr) continue;
-        const Use::Kind kind = parameter.need == Need::lookup     ? Use::Kind::component
+        const bool is_component = parameter.need == Need::lookup || parameter.need == Need::index;
+        const Use::Kind kind = is_component                       ? Use::Kind::component
                                : parameter.need == Need::resource ? Use::Kind::resource
                                                                   : Use::Kind::event;
         uses.push_back({kind, parameter.writes, false, resolve(storage, *parameter.key).first});

@@ -4,6 +4,7 @@
 
 #include "snapshot/changed_records.hpp"
 #include "snapshot/restoration.hpp"
+#include "storage/tracker.hpp"
 
 namespace weft::detail {
 namespace {
@@ -147,11 +148,13 @@ void Restoration::commit_pages() noexcept {
             slot_table.free_pages.push_reserved(&page);
             if (std::exchange(page.group, nullptr) == nullptr) continue;
             clear_page(page);
+            mark_page(state_, page.number);
             page.stamp = slot_table.stamp;
             continue;
         }
         if (!baseline_.covers(page.stamp) || !baseline_.has(pieces.back())) {
             load_page(page, *reinterpret_cast<const SavedPage*>(pieces.back().chunk->data()));
+            mark_page(state_, page.number);
             page.stamp = slot_table.stamp;
         }
         pieces = pieces.first(pieces.size() - 1);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "snapshot/restoration.hpp"
+#include "storage/tracker.hpp"
 
 namespace weft::detail {
 namespace {
@@ -119,6 +120,7 @@ void Restoration::commit_holders() noexcept {
     }
     for (const RestorePlan::Step& step : plan_.steps) {
         Column& column = *step.column;
+        mark_page(column, step.page);
         if (keeps_blocks(column)) {
             if (column.type->trivial) {
                 load_plain_block(*column.block(step.page), step.chunk);

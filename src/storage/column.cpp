@@ -281,6 +281,7 @@ void Column::refresh_hooks() {
     if (!observers->required.empty()) hooks |= Hook::on_add;
     if (!observers->watches.empty()) hooks |= Hook::watched;
     if (!observers->readers.empty()) hooks |= Hook::filtered;
+    if (!observers->trackers.empty()) hooks |= Hook::filtered | Hook::tracked;
 }
 
 void Column::touch(std::uint32_t page) {

@@ -45,6 +45,11 @@ public:
         if (has_page(page)) room(page)[w] &= ~bits;
     }
 
+    /// Clears the bits of a page that next_page() gave, and still gives.
+    void reset_page(std::uint32_t page) {
+        for (Word& word : std::span{room(page), page_words}) word = 0;
+    }
+
     /// Moves some of a word's bits to a set that is remembered only if this one is. It writes to
     /// nothing else, so it is safe beside other readers of the world.
     void give_word(SlotSet& to, std::uint32_t page, std::uint32_t w, Word bits) {

@@ -5,6 +5,7 @@
 #include <weft/detail/storage/storage.hpp>
 
 #include "storage/slot_set.hpp"
+#include "storage/tracker.hpp"
 
 namespace weft::detail {
 namespace {
@@ -142,6 +143,8 @@ void SlotTable::drop_last_pages() noexcept {
     untidy_pages.resize((pages.size() + 63) / 64);
     for (SlotSet* set : storage_.slot_sets)
         set->forget_from(static_cast<std::uint32_t>(pages.size()));
+    for (Tracker* tracker = storage_.trackers; tracker != nullptr; tracker = tracker->next)
+        tracker->lose_track();
 }
 
 Page& SlotTable::open_page(Group& host) {

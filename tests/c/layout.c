@@ -12,6 +12,7 @@ ENDS_WITH(weft_component_desc, context);
 ENDS_WITH(weft_spawn_desc, prefab);
 ENDS_WITH(weft_query_desc, flags);
 ENDS_WITH(weft_join_desc, flags);
+ENDS_WITH(weft_index_desc, kind);
 ENDS_WITH(weft_schedule_desc, context);
 ENDS_WITH(weft_system_desc, flags);
 ENDS_WITH(weft_save_desc, compression);

@@ -120,6 +120,7 @@ int main(void) {
     test_entities();
     test_queries();
     test_joins();
+    test_indexes();
     test_listeners();
     test_systems();
     test_snapshots();

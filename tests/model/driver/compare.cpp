@@ -45,6 +45,7 @@ void Driver::settle() {
         }
         settle_ears();
         settle_lookouts();
+        if (const char* fault = indexes ? indexes->audit() : nullptr) check(false, fault);
     }
     reference.journal.clear();
     touched_.clear();

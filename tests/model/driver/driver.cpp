@@ -86,6 +86,8 @@ Driver::Driver(std::uint64_t bits) : options(options_from(bits, allocator)), wor
             .on_target_destroyed(Cleanup::destroy);
     }
 
+    if (bits / 4096 % 3 == 2) indexes.emplace(world);
+
     // Listeners meet each other's changes often only if there are many from the start.
     if (bits / 256 % 4 != 3) return;
     choices = Choices{bits >> 10U};

@@ -22,6 +22,7 @@
 #include <weft/weft.hpp>
 
 #include "choices.hpp"
+#include "indexes.hpp"
 #include "reference.hpp"
 #include "run.hpp"
 #include "support/access.hpp"
@@ -189,6 +190,8 @@ public:
     std::optional<History> history;
     /// What the history holds, oldest first.
     std::deque<Moment> frames;
+    /// Only some worlds have them, as they turn changes away from the inline paths.
+    std::optional<Indexes> indexes;
 
 private:
     /// A call under way.

@@ -20,6 +20,8 @@ struct Segment {
 
 inline constexpr Segment no_segment{none, 0, 0, 0};
 
+class Tracker;
+
 class Cursor : Pinned {
 public:
     /// Covers the whole pass, and completes it.
@@ -61,6 +63,8 @@ public:
     std::uint32_t words = 0;
 
 private:
+    friend class SortedPass;
+    friend bool mark_open_batches(Tracker& tracker);
     static constexpr std::uint32_t most_segments = 16 * page_words;
     static constexpr std::uint32_t longest_reach = 64;
 
@@ -71,6 +75,8 @@ private:
     bool accept(const Page& candidate, std::uint32_t candidate_words);
     void finish_batch() noexcept;
     void record_writes() noexcept;
+    void open_batch() noexcept;
+    void close_batch() noexcept;
 
     /// The first slot that has not been looked at.
     Slot position_ = 0;
@@ -87,6 +93,8 @@ private:
     std::size_t entry_ = 0;
     /// The slots of that entry that are yet to be looked at.
     Word entry_bits_ = all_bits;
+    /// The next in Matcher::open_batches. Unwritten while it is not listed.
+    Cursor* next_open_;
     Segment segments_[most_segments + 1];
 };
 

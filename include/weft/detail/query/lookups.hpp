@@ -61,6 +61,8 @@ enum class Among : std::uint8_t { all, prefabs };
 /// Searches below `root`, or from the entities without a parent if it is null.
 Entity look_up(const Storage& storage, std::string_view path, const Entity* root,
                Among among = Among::all);
+/// Tells lookups that the entity's Name may be written, with no word to anyone else.
+void expect_renaming(Storage& storage, Entity entity);
 
 bool query_contains(const QuerySpec& spec, Entity entity);
 std::size_t query_count(const QuerySpec& spec);

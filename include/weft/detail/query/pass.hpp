@@ -22,6 +22,8 @@ struct Purpose {
         whole_pages = 8,
         /// It ignores parents_first and borrows no chains, and so allocates nothing.
         any_order = 16,
+        /// The caller has an order of its own, which takes the place of parents_first.
+        own_order = 32,
     };
 };
 
@@ -46,6 +48,7 @@ public:
 
 private:
     friend class Cursor;
+    friend class SortedPass;
     /// What leads the search to the places that may match.
     enum class Lead : std::uint8_t { pages, column, id, changes, sources, chain };
     static constexpr std::uint32_t source_limit = 256;
@@ -68,6 +71,8 @@ private:
     /// looks.
     bool consumes_ = false;
     bool records_writes_ = false;
+    /// Whether an index may have to know of those writes before their batch has ended.
+    bool lists_batches_ = false;
     bool defers_parents_ = false;
     bool parents_hold_ = false;
     bool whole_pages_;

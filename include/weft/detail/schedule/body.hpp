@@ -24,6 +24,7 @@ enum class Need : std::uint8_t {
     inbox,
     outbox,
     query,
+    index,
 };
 
 /// What one parameter of a callback asks for.
@@ -39,6 +40,8 @@ struct Parameter {
     /// For a term: it may have been meant as the step's time, or for spans().
     bool is_number = false;
     bool is_span = false;
+    /// For an index: constructs it in memory that suits a WeakWorld. `destroy_query` destroys it.
+    void (*make_index)(World& world, void* memory) = nullptr;
 };
 
 /// What the scheduler has found for a parameter: a resource, a query, a queue, or unread events.

@@ -102,7 +102,8 @@ template <Form F, bool Named, class P> constexpr Misuse parameter_misuse() {
         if ((need == Need::world || need == Need::commands) && !std::is_lvalue_reference_v<P>)
             return Misuse::copied_service;
         if (F == Form::condition && need != Need::time && need != Need::const_world &&
-            (parameter.writes || (need != Need::resource && need != Need::lookup)))
+            (parameter.writes ||
+             (need != Need::resource && need != Need::lookup && need != Need::index)))
             return Misuse::writing_condition;
         if (F != Form::whole && need == Need::world) return Misuse::world_in_loop;
         return std::is_rvalue_reference_v<P> ? Misuse::parameter_form : Misuse::none;

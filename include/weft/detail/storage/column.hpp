@@ -17,6 +17,7 @@ namespace weft::detail {
 struct Storage;
 struct Listener;
 struct Reader;
+class Tracker;
 struct WatchState;
 
 /// The reasons why a change to a column is more than a bit and some bytes.
@@ -26,9 +27,10 @@ struct Hook {
         on_change = 2,  ///< Also set for on_replace listeners.
         on_remove = 4,
         watched = 8,
-        filtered = 16,  ///< It has change readers.
-        stamped = 32,   ///< A history ring wants to know which blocks change.
-        general = 64,   ///< Rare, sparse, not trivial, or of meaning to the library.
+        filtered = 16,   ///< It has change readers or trackers.
+        stamped = 32,    ///< A history ring wants to know which blocks change.
+        general = 64,    ///< Rare, sparse, not trivial, or of meaning to the library.
+        tracked = 1024,  ///< An index follows it.
         written = filtered | stamped,
         observed = on_add | on_change | on_remove | watched | written,
 
@@ -46,12 +48,14 @@ struct Observers {
         : by_event{Signal{heap}, Signal{heap}, Signal{heap}, Signal{heap}},
           watches(heap),
           readers(heap),
+          trackers(heap),
           required(heap) {}
     Signal& signal(Event event) { return by_event[static_cast<int>(event)]; }
 
     Signal by_event[4];
     Vector<WatchState*> watches;
     Vector<Reader*> readers;
+    Vector<Tracker*> trackers;
     /// The components that come with this one, in the order declared.
     Vector<Column*> required;
     /// The serial of the first on_remove listener ever. A dying entity's ids go in this order.

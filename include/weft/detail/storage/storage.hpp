@@ -16,6 +16,7 @@
 namespace weft::detail {
 
 class SlotSet;
+class Tracker;
 class WeakWorld;
 
 /// Falls by more than a page's slots with each structural change, so that one comparison can end a
@@ -145,6 +146,8 @@ struct Storage : Pinned {
     /// Guards what concurrent readers may add to: `weak_worlds`, and the caches of later layers.
     mutable SpinLock readers_lock;
     mutable WeakWorld* weak_worlds = nullptr;
+    /// Newest first.
+    Tracker* trackers = nullptr;
     /// The address of the World that owns it, and whether the C API has made others over it.
     std::uintptr_t holder = 0;
     bool has_views = false;
