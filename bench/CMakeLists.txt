@@ -39,12 +39,12 @@ function(weft_add_bench library)
     set(entries "${entries}" PARENT_SCOPE)
 endfunction()
 
-set(topics iteration memory ported relations scenes small structure worlds)
+set(topics iteration memory ported relations scenes searches small structure worlds)
 # The debug rows have programs of their own. Beside optimised rows, the linker could give them
 # optimised copies of the library's inline functions.
 set(unoptimised $<IF:$<CXX_COMPILER_ID:MSVC>,/Od,-O0>)
 
-weft_add_bench(arrays TOPICS iteration snapshot)
+weft_add_bench(arrays TOPICS iteration searches snapshot)
 
 weft_add_bench(weft VERSION "${weft_VERSION}" LINK weft::core
     TOPICS ${topics} cliffs joins prefabs schedule snapshot)

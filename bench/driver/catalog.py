@@ -17,6 +17,7 @@ WORKLOADS = """
     instantiate_after_big instantiate compact_idle history_link parents_first_relink
     bytes_tiny_world tiny_worlds
     join
+    lookup index_find spatial sorted
 """.split()
 
 # The library, as it is built, that each subject uses.
