@@ -14,14 +14,18 @@ WeakWorld own_spec(JoinSpec& spec) noexcept {
                      }};
 }
 
+bool gives_type(const Storage& storage, const Key& key, const TypeInfo& type) {
+    // A const World may meet the term's types only after this, even during the run.
+    const bool relation_has_data = key.type != nullptr && key.type->size != 0;
+    const Column* column = relation_has_data ? key.column : value_column(storage, key);
+    if (column != nullptr) return column == storage.registry.find(type);
+    const TypeInfo* unmet = relation_has_data ? key.type : key.target_type;
+    return unmet != nullptr && unmet->label() == type.label();
+}
+
 // Why the parameter does not fit the term; empty if it does.
 std::string misfit(const Storage& storage, const JoinTerm& term, const ValueParameter& parameter) {
-    const Key key = resolve(storage, term.key);
-    // A type that the world has not met gives no value yet.
-    const bool known = (key.type == nullptr || key.column != nullptr) &&
-                       (key.target_type == nullptr || key.target);
-    const Column* column = value_column(storage, key);
-    if (known && (column == nullptr || column != storage.registry.find(*parameter.type)))
+    if (!gives_type(storage, resolve(storage, term.key), *parameter.type))
         return "is of another type. Take the values in the order of their terms.";
     if (parameter.writes && term.access != Access::write)
         return "may only be read. Make the parameter const, or use writes() or 'mut'.";

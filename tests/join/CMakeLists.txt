@@ -3,4 +3,5 @@ weft_add_test(join_test
         wildcards_test.cpp
     LIBRARIES weft_test_support)
 weft_add_test(join_systems_test SOURCES systems_test.cpp LABELS threads)
+weft_add_test(join_saves_test SOURCES saves_test.cpp LIBRARIES weft::io)
 weft_add_fuzzer(join_text_fuzzer SOURCES fuzzer.cpp CORPUS corpus ARGS -max_len=5000)

@@ -188,6 +188,7 @@ TEST(JoinOnAConstWorld, RegistersNothingAndSeesTypesThatComeLater) {
     int sum = 0;
     const auto add_up = [&](const Cargo& cargo) { sum += cargo.tons; };
     join.each(add_up);
+    EXPECT_ERROR(invalid_argument, join.each([](const Owes&) {}));
     EXPECT_EQ(world.components().size(), known);
     world.spawn(Cargo{1});
     world.spawn(Cargo{2}, weft::Pair<Owes, Ship>{});
