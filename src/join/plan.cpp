@@ -1,6 +1,6 @@
 // From each clause that could come first, rarest first, an order is built greedily: every test as
-// soon as its variables are known, and then the search that multiplies the rows least. The cheapest
-// of those orders wins.
+// soon as its variables are known, and then the search that multiplies the rows least. As
+// the costs are only estimates, the rarest start wins unless another seems under half as dear.
 
 #include "join/plan.hpp"
 
@@ -211,6 +211,7 @@ void JoinPlan::make(const Facts& facts) {
             least = cost;
             steps.swap(trial);
         }
+        if (first == starts[0].second) least /= 2;
     }
 }
 

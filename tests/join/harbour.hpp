@@ -16,16 +16,23 @@ using weft::Match;
 using weft::World;
 
 struct Ship {};
+WEFT_FIELDS(Ship);
 struct Blockaded {};
+WEFT_FIELDS(Blockaded);
 struct DockedAt {};
+WEFT_FIELDS(DockedAt);
 struct OwnedBy {};
+WEFT_FIELDS(OwnedBy);
 struct AlliedWith {};
+WEFT_FIELDS(AlliedWith);
 struct Cargo {
     int tons;
 };
+WEFT_FIELDS(Cargo, tons);
 struct Owes {
     int amount;
 };
+WEFT_FIELDS(Owes, amount);
 
 using Row = std::vector<Entity>;
 using Rows = std::vector<Row>;

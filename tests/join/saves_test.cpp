@@ -2,9 +2,6 @@
 
 #include "harbour.hpp"
 
-WEFT_FIELDS(join_test::Cargo, tons);
-WEFT_FIELDS(join_test::Owes, amount);
-
 namespace join_test {
 namespace {
 
@@ -13,7 +10,8 @@ TEST(JoinAfterALoad, GivesTheSameOrderThoughTheTypesHaveOtherIds) {
     for (std::size_t i = 0; i < 3000; i += 7)
         harbour.world.add<DockedAt>(harbour.ships[i], harbour.ports[i % 3]);
     std::vector<std::byte> bytes;
-    ASSERT_TRUE(weft::save(harbour.world, bytes));
+    const weft::Result saved = weft::save(harbour.world, bytes);
+    ASSERT_TRUE(saved) << saved.message();
 
     World loaded;
     loaded.spawn(Cargo{}, Ship{}, DockedAt{}, OwnedBy{}, AlliedWith{}, Blockaded{}, Owes{});
