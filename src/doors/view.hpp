@@ -85,6 +85,7 @@ public:
     }
 
 private:
+    friend struct IdView;
     friend class WorldView;
     friend class WorldBuilder;
     const Column* column_ = nullptr;
@@ -104,6 +105,10 @@ struct IdView {
 
     explicit operator bool() const { return static_cast<bool>(column); }
     [[nodiscard]] bool is_pair() const { return target != none; }
+    /// Not for the `fields` layout.
+    [[nodiscard]] const void* whole_value() const {
+        return is_pair() || holder == none ? value : column.column_->value(holder);
+    }
     /// As ColumnView::with_value().
     template <class Visit> void with_value(Visit visit) const {
         is_pair() || holder == none ? visit(value) : column.with_value(holder, visit);

@@ -7,6 +7,13 @@
 
 namespace weft::detail {
 
+/// Whether the bytes alone show that an id has the value that it had. It must not be a tag.
+WEFT_INLINE bool same_bytes(const IdView& old, const IdView& id) {
+    const TypeInfo& type = id.home.type();
+    if (!type.trivial || id.home.layout() == Layout::fields) return false;
+    return std::memcmp(old.whole_value(), id.whole_value(), type.size) == 0;
+}
+
 /// Two states of one world. A handle or an id means the same in both; a slot does not.
 class ChangeView {
 public:

@@ -104,10 +104,11 @@ std::optional<Mismatch> compare(const Operand& a, const Operand& b, int depth) {
 }  // namespace
 
 std::optional<Mismatch> compare(const Contents& first, const IdView& a, const Contents& second,
-                                const IdView& b, bool one_world) {
+                                const IdView& b) {
     const Shape* shape = a.home.value_shape();
-    const bool plain = shape != nullptr && shape->trivial &&
-                       (one_world || (shape == b.home.value_shape() && !shape->has_entities));
+    // The same handle may stand for another component in another world.
+    const bool plain =
+        shape != nullptr && shape == b.home.value_shape() && shape->trivial && !shape->has_entities;
     std::optional<Mismatch> found;
     a.with_value([&](const void* x) {
         b.with_value([&](const void* y) {

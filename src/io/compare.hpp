@@ -11,9 +11,8 @@ struct Mismatch {
     std::string second;
 };
 
-/// Where two values first differ, by the same rules as the checksum. `one_world` says that the two
-/// are states of one world, so that equal bytes mean the same.
+/// Where two values first differ, by the same rules as the checksum.
 std::optional<Mismatch> compare(const Contents& first, const IdView& a, const Contents& second,
-                                const IdView& b, bool one_world = false);
+                                const IdView& b);
 
 }  // namespace weft::detail::io

@@ -36,9 +36,7 @@ std::string only_in(int side) {
     return side == 0 ? " is only in the first world." : " is only in the second world.";
 }
 
-Difference diff_ids(Sides sides, std::vector<IdView>& a, std::vector<IdView>& b) {
-    std::ranges::sort(a, {}, [&](const IdView& id) { return identify(*sides[0], id); });
-    std::ranges::sort(b, {}, [&](const IdView& id) { return identify(*sides[1], id); });
+Difference diff_in_order(Sides sides, const std::vector<IdView>& a, const std::vector<IdView>& b) {
     for (std::size_t i = 0; i < std::max(a.size(), b.size()); ++i) {
         const int side = lone_side(sides, a, b, i);
         const auto found = side < 0 ? compare(*sides[0], a[i], *sides[1], b[i]) : std::nullopt;
@@ -56,6 +54,14 @@ Difference diff_ids(Sides sides, std::vector<IdView>& a, std::vector<IdView>& b)
                     found->second + " in the second."};
     }
     return {};
+}
+
+// Equal entities mostly list their ids alike, and then need no sorting.
+Difference diff_ids(Sides sides, std::vector<IdView>& a, std::vector<IdView>& b) {
+    if (!diff_in_order(sides, a, b)) return {};
+    std::ranges::sort(a, {}, [&](const IdView& id) { return identify(*sides[0], id); });
+    std::ranges::sort(b, {}, [&](const IdView& id) { return identify(*sides[1], id); });
+    return diff_in_order(sides, a, b);
 }
 
 Difference diff_worlds(const Contents& first, const Contents& second) {

@@ -23,7 +23,7 @@ public:
         const auto removed = [&](const IdView& id) { return changes_.is_removed(id); };
         const auto written = [&](const IdView& id) {
             const IdView old = changes_.earlier(id);
-            return !old || (id.home && compare(base_, old, now_, id, true));
+            return !old || (id.home && !same_bytes(old, id) && compare(base_, old, now_, id));
         };
         write_scope();
         out_.body.fixed(checksum_of(base_));
