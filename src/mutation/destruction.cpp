@@ -7,6 +7,8 @@
 
 #include "mutation/destruction.hpp"
 
+#include <algorithm>
+
 #include "mutation/listener.hpp"
 #include "mutation/removal.hpp"
 #include "mutation/watch_state.hpp"
@@ -69,16 +71,54 @@ Slot next_dependant(const State& state, Slot slot) {
     return none;
 }
 
+// For a target of many relations: one search of them all finds many pairs.
+WEFT_NOINLINE void drop_oldest_pairs_to(State& state, Slot slot, FirstException& thrown) {
+    struct Found {
+        std::uint64_t serial;
+        Column* relation;
+        EdgeId edge;
+    };
+    constexpr std::size_t batch = 128;
+    const auto is_older = [](const Found& a, const Found& b) { return a.serial < b.serial; };
+    Found found[2 * batch];
+    Found* end = found;
+    std::uint64_t limit = all_bits;
+    state.for_each_column(slot, [&](const Column& column) {
+        if (column.role != Role::incoming) return;
+        search_edges(state, *column.owner, Side::target, slot, [&](EdgeId edge) {
+            if (state.edges[edge].serial >= limit) return true;
+            *end++ = {state.edges[edge].serial, column.owner, edge};
+            if (end != std::end(found)) return false;
+            std::nth_element(found, found + batch, end, is_older);
+            end = found + batch;
+            limit = end->serial;
+            return false;
+        });
+    });
+    std::sort(found, end, is_older);
+    for (const Found& pair : std::span{found, end}) {
+        if (!state.edges.is_current(pair.edge, pair.serial)) continue;
+        remove_and_notify(state, *pair.relation, state.edges[pair.edge].source(), pair.edge,
+                          OpenChange::Kind::removing, thrown);
+    }
+}
+
 void drop_pairs_to(State& state, Slot slot, FirstException& thrown) {
     for (;;) {
+        std::size_t relations = 0;
         HeldId oldest{nullptr, none};
         state.for_each_column(slot, [&](const Column& column) {
             if (column.role != Role::incoming) return;
+            ++relations;
             const EdgeId edge = *head_in(column, slot);
             if (oldest.edge == none || state.edges[edge].serial < state.edges[oldest.edge].serial)
                 oldest = {column.owner, edge};
         });
         if (oldest.edge == none) return;
+        if (relations > few_relations) {
+            drop_oldest_pairs_to(state, slot, thrown);
+            continue;
+        }
         remove_and_notify(state, *oldest.column, state.edges[oldest.edge].source(), oldest.edge,
                           OpenChange::Kind::removing, thrown);
     }

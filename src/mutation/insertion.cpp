@@ -55,15 +55,16 @@ bool clear_place(const Call& call, Column& column, Slot slot) {
     return true;
 }
 
-void announce(State& state, Column& column, Slot slot, EdgeId edge, FirstException& thrown) {
+void announce(State& state, Column& column, Slot slot, EdgeId edge, FirstException& thrown,
+              bool replaced = false) {
     record_event(column, Event::add, slot,
                  edge != none ? state.handle(state.edges[edge].target()) : Entity{});
     if ((column.hooks & Hook::on_add) == 0 && state.watches.empty()) {
-        return after_change(state, column, slot, edge != none, thrown);
+        return after_change(state, column, slot, edge != none ? any : Entity{}, thrown);
     }
     if (edge != none) extend_chains(state, column, edge);
     ChangeScope held{state, OpenChange::Kind::reading, &column, slot, edge};
-    after_change(state, column, slot, edge != none, thrown);
+    after_change(state, column, slot, replaced ? any : changed_target(held), thrown);
     deliver(state, held, Event::add, thrown);
 }
 
@@ -169,9 +170,9 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
     });
     if (replaced) cut_chains(state, relation, slot);
     if (edge != none) {
-        announce(state, relation, slot, edge, thrown);
+        announce(state, relation, slot, edge, thrown, replaced);
     } else if (replaced) {
-        after_change(state, relation, slot, true, thrown);
+        after_change(state, relation, slot, any, thrown);
     }
     thrown.rethrow();
     return edge != none;
@@ -257,7 +258,7 @@ WEFT_INLINE bool link_plain(State& state, Column* relation, Entity entity, Entit
     const Slot slot = state.entities.locate(entity);
     const Slot target = state.entities.locate(target_entity);
     if (relation == nullptr || state.busy != 0 ||
-        (relation->hooks & ~std::uint32_t{Hook::stamped}) != 0 || !state.pair_watches.empty() ||
+        (relation->hooks & ~std::uint32_t{Hook::stamped | Hook::watched}) != 0 ||
         !relation->is_tag() || relation->retired || relation->traits.symmetric ||
         (slot | target) >= slot_limit || is_component_id(target_entity) ||
         find_edge(*relation, slot, target) != none) {
@@ -270,7 +271,12 @@ WEFT_INLINE bool link_plain(State& state, Column* relation, Entity entity, Entit
             (prefab.has(target) || is_in_prefab(state, target)) != is_in_prefab(state, slot))
             return false;
     }
-    if (Outgoing* old = relation->traits.exclusive ? outgoing_of(*relation, slot) : nullptr) {
+    Outgoing* old = relation->traits.exclusive ? outgoing_of(*relation, slot) : nullptr;
+    if (WEFT_UNLIKELY((relation->hooks & Hook::watched) != 0 || !state.pair_watches.empty()) &&
+        (link_concerns_watches(state, *relation, slot, target_entity) ||
+         (old != nullptr && state.aimed_at.find(state.handle(old->target).bits()) != nullptr)))
+        return false;
+    if (old != nullptr) {
         if (state.edges.value(old->first) != nullptr) return false;
         retarget(state, *relation, *old, target);
     } else {
@@ -362,8 +368,9 @@ EdgeId link_in_scope(State& state, OpenChange& change, Slot target) {
     return edge;
 }
 
-void after_change(State& state, Column& column, Slot slot, bool pair,
+void after_change(State& state, Column& column, Slot slot, Entity target,
                   FirstException& thrown) noexcept {
+    const bool pair = static_cast<bool>(target);
     const bool watched = !state.watches.empty();
     if (&column == (pair ? state.registry.child_of : state.registry.prefab)) {
         refresh_in_prefab(state, slot, !pair, [&](Slot flipped) {
@@ -371,7 +378,7 @@ void after_change(State& state, Column& column, Slot slot, bool pair,
             state.has_unsettled |= watched;
         });
     }
-    if (watched) update_watches(state, column, slot, pair, thrown);
+    if (watched) update_watches(state, column, slot, target, thrown);
 }
 
 bool put(Storage& storage, const char* operation, Entity entity, const Key& key, Put mode,

@@ -42,8 +42,13 @@ void make_in_cell(OpenChange& change, Column* home, const Source& source);
 /// Links a pair, and passes it the change's value.
 EdgeId link_in_scope(State& state, OpenChange& change, Slot target);
 
-/// Brings prefabs and watches up to date after an id has come or gone.
-void after_change(State& state, Column& column, Slot slot, bool pair,
+/// The held pair's target, for after_change(): `any` if that has no handle yet.
+inline Entity changed_target(const OpenChange& change) {
+    return change.edge == none || change.target ? change.target : any;
+}
+/// Brings prefabs and watches up to date after an id has come or gone. `target` is null for a plain
+/// id, and `any` if several pairs have.
+void after_change(State& state, Column& column, Slot slot, Entity target,
                   FirstException& thrown) noexcept;
 
 }  // namespace weft::detail

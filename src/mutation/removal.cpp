@@ -97,14 +97,16 @@ void remove_alone(State& state, Column& column, Slot slot, EdgeId edge, OpenChan
     ChangeScope held{state, kind, &column, slot, edge};
     if (!told && held.entity) {
         if (chained && state.watched_chains != 0) cut_chains(state, column, slot);
-        if (!state.watches.empty()) update_watches(state, column, slot, edge != none, thrown);
+        if (!state.watches.empty())
+            update_watches(state, column, slot, changed_target(held), thrown);
         deliver(state, held, Event::remove, thrown);
     }
     if (held.detached) return;
     erase_in_scope(state, held);
     if (held.entity) record_event(column, Event::remove, slot, held.target);
     if (chained && state.watched_chains != 0) cut_chains(state, column, slot);
-    if (kind == OpenChange::Kind::removing) after_change(state, column, slot, edge != none, thrown);
+    if (kind == OpenChange::Kind::removing)
+        after_change(state, column, slot, changed_target(held), thrown);
 }
 
 bool remove_matching(State& state, Slot slot, const Key& key, FirstException& thrown) {

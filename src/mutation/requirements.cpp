@@ -80,7 +80,7 @@ void put_with_required(State& state, const Call& call, Slot slot, Put mode, cons
         open_change(state, holds.back(), OpenChange::Kind::reading, part.key.column, slot, none);
     }
     FirstException thrown;
-    for (const OpenChange& held : holds) after_change(state, *held.column, slot, false, thrown);
+    for (const OpenChange& held : holds) after_change(state, *held.column, slot, {}, thrown);
     for (OpenChange& held : holds) deliver(state, held, Event::add, thrown);
     for (std::size_t i = holds.size(); i-- > 0;) close_change(state, holds[i]);
     thrown.rethrow();

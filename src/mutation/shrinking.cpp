@@ -142,8 +142,8 @@ void shrink_rare_ids(State& state) {
 void release_working_memory(State& state) noexcept {
     if (state.order != nullptr) state.orders.give_back(*std::exchange(state.order, nullptr));
     [](auto&... recyclers) { (recyclers.release_idle(), ...); }(
-        state.orders, state.partial_orders, state.births, state.held_id_lists, state.part_lists,
-        state.column_lists, state.entity_lists, state.maps, state.results);
+        state.orders, state.partial_orders, state.chains, state.births, state.held_id_lists,
+        state.part_lists, state.column_lists, state.entity_lists, state.maps, state.results);
     state.compaction = CompactionLists{state.heap};
     state.restore_plan.cut();
     state.dispatch.free_spare_blocks(state.dispatch.promised_bytes);

@@ -83,6 +83,10 @@ struct State : Matcher {
     Vector<WatchState*> watches;
     /// Those with a wildcard for a relation, which any pair may concern.
     Vector<WatchState*> pair_watches;
+    /// Of the watches in `pair_watches`.
+    LinkAudience pair_audience;
+    /// From an entity to the number of terms that name it as a target, in the aimed watches.
+    HashMap aimed_at{heap};
     /// The slots that every watch must look at again because an ancestor changed.
     SlotSet unsettled;
     bool has_unsettled = false;

@@ -103,7 +103,7 @@ private:
                         edges_[side]);
             record_event(relation_, Event::add, ends_[side], holds[side].target);
         }
-        for (const Slot end : ends_) after_change(state_, relation_, end, true, thrown);
+        for (const Slot end : ends_) after_change(state_, relation_, end, any, thrown);
         for (OpenChange& held : holds) {
             if (held.column != nullptr) deliver(state_, held, Event::add, thrown);
         }
@@ -170,7 +170,7 @@ void remove_both_ways(State& state, Column& relation, EdgeId edge, EdgeId back,
     for (const Slot end : ends) cut_chains(state, relation, end);
     for (const int side : {0, 1}) {
         if (!told[side] && !state.watches.empty())
-            update_watches(state, relation, ends[side], true, thrown);
+            update_watches(state, relation, ends[side], any, thrown);
     }
     for (const int side : {0, 1}) {
         if (!told[side] && holds[side]->entity) deliver(state, *holds[side], Event::remove, thrown);
@@ -184,9 +184,9 @@ void remove_both_ways(State& state, Column& relation, EdgeId edge, EdgeId back,
     cut_chains(state, relation, ends[1]);
     if (!replacing) {
         cut_chains(state, relation, ends[0]);
-        after_change(state, relation, ends[0], true, thrown);
+        after_change(state, relation, ends[0], any, thrown);
     }
-    after_change(state, relation, ends[1], true, thrown);
+    after_change(state, relation, ends[1], any, thrown);
 }
 
 EdgeId link_counterpart(State& state, Column& relation, EdgeId edge) {

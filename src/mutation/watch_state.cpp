@@ -69,9 +69,33 @@ void update(State& state, WatchState& watch, Slot slot, FirstException& thrown) 
     emit(state, member ? watch.on_exit : watch.on_enter, state.handle(slot), {}, nullptr, thrown);
 }
 
+LinkInterest interest_of(const QuerySpec& spec) {
+    bool aimed = true;
+    bool anchored = false;
+    for (const Term& term : spec.terms()) {
+        if (term.op == Op::optional) continue;
+        if (term.test >= Test::below || (term.test == Test::parent_holds && term.key.pair))
+            return LinkInterest::broad;
+        aimed &= term.test == Test::holds && term.key.target != any;
+        anchored |= term.op == Op::require && term.exact && !term.key.pair;
+    }
+    return aimed ? LinkInterest::aimed : anchored ? LinkInterest::anchored : LinkInterest::broad;
+}
+
+bool may_concern(const WatchState& watch, Entity target) {
+    if (watch.interest != LinkInterest::aimed || watch.chains != nullptr || !target ||
+        target == any)
+        return true;
+    const std::span<const Term> terms = watch.spec.terms();
+    return std::any_of(terms.begin(), terms.end(),
+                       [&](const Term& term) { return term.key.target == target; });
+}
+
 void update_each(State& state, const Vector<WatchState*>& watches, Slot slot,
-                 FirstException& thrown) {
-    for_each_member(watches, [&](WatchState& watch) { update(state, watch, slot, thrown); });
+                 FirstException& thrown, Entity target = {}) {
+    for_each_member(watches, [&](WatchState& watch) {
+        if (may_concern(watch, target)) update(state, watch, slot, thrown);
+    });
 }
 
 }  // namespace
@@ -128,6 +152,9 @@ WatchState::WatchState(State& world, const QuerySpec& query)
     }
     open_chains(nullptr);
     if (any_relation) state.pair_watches.push_back(this);
+    interest = interest_of(spec);
+    state.aimed_at.reserve(state.aimed_at.size() + spec.terms().size());
+    count_interest(1);
     start_afresh();
     undo.dismiss();
 }
@@ -166,7 +193,31 @@ void WatchState::start_afresh() {
     dead.reserve(reported);
 }
 
+void WatchState::count_interest(int change) noexcept {
+    counted_ = change > 0;
+    bool any_relation = false;
+    for (const Term& term : spec.terms()) {
+        any_relation |= term.key.first == any;
+        if (interest != LinkInterest::aimed || !term.key.pair) continue;
+        const std::uint64_t target = term.key.target.bits();
+        const std::uint64_t* before = state.aimed_at.find(target);
+        const std::uint64_t count =
+            (before != nullptr ? *before : 0) + static_cast<std::uint64_t>(change);
+        // Erased first, so that the map never needs room for one more.
+        if (before != nullptr) state.aimed_at.erase(target);
+        if (count != 0) state.aimed_at.put(target, count);
+    }
+    if (interest == LinkInterest::aimed) return;
+    const auto tally = [&](LinkAudience& audience) {
+        (interest == LinkInterest::broad ? audience.broad : audience.anchored) +=
+            static_cast<std::uint32_t>(change);
+    };
+    if (any_relation) tally(state.pair_audience);
+    for (Column* column : columns) tally(column->observers->audience);
+}
+
 void WatchState::leave() noexcept {
+    if (counted_) count_interest(-1);
     state.open_watches -= is_open ? 1 : 0;
     state.watches.remove(this);
     state.pair_watches.remove(this);
@@ -188,8 +239,27 @@ void WatchState::close() noexcept {
     }
 }
 
-void update_watches(State& state, Column& column, Slot slot, bool pair,
+bool link_concerns_watches(const State& state, const Column& relation, Slot source, Entity target) {
+    LinkAudience audience = state.pair_audience;
+    if ((relation.hooks & Hook::watched) != 0) {
+        if (relation.traits.transitive && state.watched_chains != 0) return true;
+        audience.broad += relation.observers->audience.broad;
+        audience.anchored += relation.observers->audience.anchored;
+    }
+    if (audience.broad != 0 || state.aimed_at.find(target.bits()) != nullptr) return true;
+    bool holds_anchor = false;
+    if (audience.anchored != 0) {
+        state.for_each_column(
+            source, [&](const Column& held) { holds_anchor |= (held.hooks & Hook::watched) != 0; });
+    }
+    return holds_anchor;
+}
+
+void update_watches(State& state, Column& column, Slot slot, Entity target,
                     FirstException& thrown) noexcept {
+    const bool pair = static_cast<bool>(target);
+    if (pair && target != any && !link_concerns_watches(state, column, slot, target))
+        return settle_watches(state, thrown);
     if ((column.hooks & Hook::watched) != 0) {
         const Vector<WatchState*>& watches = column.observers->watches;
         if (!pair) move_chain_goals(state, column, slot);
@@ -201,9 +271,9 @@ void update_watches(State& state, Column& column, Slot slot, bool pair,
                 state.has_unsettled = true;
             });
         }
-        update_each(state, watches, slot, thrown);
+        update_each(state, watches, slot, thrown, target);
     }
-    if (pair) update_each(state, state.pair_watches, slot, thrown);
+    if (pair) update_each(state, state.pair_watches, slot, thrown, target);
     settle_watches(state, thrown);
 }
 

@@ -6,6 +6,13 @@
 
 namespace weft::detail {
 
+/// Which links of its relations may change a watch's members.
+enum class LinkInterest : std::uint8_t {
+    aimed,     ///< Those to the targets that its terms name.
+    anchored,  ///< Those from the holders of a component that it requires.
+    broad,     ///< Any.
+};
+
 /// The world's side of a Watch.
 struct WatchState : Pinned {
     WatchState(State& world, const QuerySpec& query);
@@ -42,11 +49,16 @@ struct WatchState : Pinned {
     Chain* chains = nullptr;
     /// Whether an entity that holds nothing can be a member.
     bool is_open = true;
+    LinkInterest interest = LinkInterest::broad;
     std::uint32_t calls = 0;
     bool closed = false;
 
 private:
     void leave() noexcept;
+    /// Enters it in the audiences, or with -1 takes it out. Entering needs room in State::aimed_at.
+    void count_interest(int change) noexcept;
+
+    bool counted_ = false;
 };
 
 /// Keeps a watch from being destroyed while it calls user code.
@@ -76,12 +88,16 @@ WEFT_INLINE bool concerns_watches(const Column& column, Slot slot) {
     return concerns_watches(column, [&](const Column& other) { return other.has(slot); });
 }
 
+/// Whether a watch may change its members when a source gains or loses its pair with the target.
+bool link_concerns_watches(const State& state, const Column& relation, Slot source, Entity target);
+
 // These report the entries and exits that are due. What is being removed counts as gone for a term
 // that wants it, and as present for one that excludes it: so a call before a removal finds the
 // exits, while values can be read, and one after it finds the entries.
 
-/// For the watches that a change to the column may concern.
-void update_watches(State& state, Column& column, Slot slot, bool pair,
+/// For the watches that a change to the column may concern. `target` is null for a plain id, and
+/// may be `any`.
+void update_watches(State& state, Column& column, Slot slot, Entity target,
                     FirstException& thrown) noexcept;
 /// For every watch.
 void update_watches(State& state, Slot slot, FirstException& thrown) noexcept;

@@ -23,6 +23,35 @@ TEST_F(Pairs, KeepTheOrderInWhichTheyWereLinked) {
                 listed(world.children(Entity{})).empty());
 }
 
+TEST_F(Pairs, OfManyRelationsLeaveADyingTargetInTheOrderLinked) {
+    const Entities relations = spawn_bare(40);
+    const Entities sources = spawn_bare(700);
+    const Entity target = world.spawn();
+    Entities heard;
+    for (const Entity relation : relations)
+        world.component(relation).on_remove([&](Entity source) { heard.push_back(source); });
+    Random random;
+    for (const Entity source : sources)
+        world.add(source, pair(relations[random.below(40)], target));
+    world.destroy(target);
+    EXPECT_EQ(heard, sources);
+}
+
+TEST_F(Pairs, ReachOnlyTheWatchesThatTheyConcern) {
+    const Entities parents = spawn_bare(3);
+    const Entity child = world.spawn();
+    const Watch first = world.query<>().with<ChildOf>(parents[0]).watch();
+    const Watch second = world.query<>().with(pair(any, parents[1])).watch();
+    const Watch hurt = world.query<const Health>().with<ChildOf>().watch();
+    for (const std::size_t i : {2U, 0U, 2U, 1U, 0U, 1U, 2U}) {
+        world.add<ChildOf>(child, parents[i]);
+        EXPECT_TRUE(first.contains(child) == (i == 0) && second.contains(child) == (i == 1)) << i;
+    }
+    world.set(parents[0], Health{});
+    world.add<ChildOf>(parents[0], parents[2]);
+    EXPECT_TRUE(hurt.contains(parents[0]));
+}
+
 TEST_F(Pairs, TakeTheirValueFromTheRelationOrElseTheTarget) {
     const Entity e =
         world.spawn(Pair<Likes, Health>{Health{1}}, Pair<Position, Health>{Position{2, 3}});

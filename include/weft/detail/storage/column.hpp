@@ -42,6 +42,12 @@ enum class Event : std::uint8_t { add, change, remove, replace };
 /// Listeners in the order connected.
 using Signal = Vector<Listener*>;
 
+/// Counts some watches by their LinkInterest.
+struct LinkAudience {
+    std::uint32_t anchored = 0;
+    std::uint32_t broad = 0;
+};
+
 /// Who wants to hear of changes to a column.
 struct Observers {
     explicit Observers(Heap& heap)
@@ -54,6 +60,7 @@ struct Observers {
 
     Signal by_event[4];
     Vector<WatchState*> watches;
+    LinkAudience audience;
     Vector<Reader*> readers;
     Vector<Tracker*> trackers;
     /// The components that come with this one, in the order declared.
