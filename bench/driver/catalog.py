@@ -16,7 +16,7 @@ WORKLOADS = """
     spawn_observed spawn_bulk_observed destroy_observed destroy_many_types
     instantiate_after_big instantiate compact_idle history_link parents_first_relink
     bytes_tiny_world tiny_worlds
-    join
+    join transitive
     lookup index_find spatial sorted
 """.split()
 

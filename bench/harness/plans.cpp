@@ -85,8 +85,8 @@ std::size_t populate_kinds(std::size_t n, std::size_t rounds,
     return static_cast<std::size_t>(std::count_if(kinds.begin(), kinds.end(), moves));
 }
 
-Forest::Forest(std::size_t n) : roots(n / 100), parent(n), depth(n) {
-    constexpr std::uint32_t deepest = 7;
+Forest::Forest(std::size_t n, std::size_t root_count, std::uint32_t deepest)
+    : roots(root_count), parent(n), depth(n) {
     Random random;
     for (std::size_t i = roots; i < n; ++i) {
         parent[i] = random(i);

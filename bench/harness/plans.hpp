@@ -95,12 +95,16 @@ std::size_t populate_kinds(std::size_t n, std::size_t rounds,
 
 /// Trees of eight levels. The first 1% of the nodes are roots; any other has an earlier parent.
 struct Forest {
-    explicit Forest(std::size_t n);
+    explicit Forest(std::size_t n) : Forest(n, n / 100, 7) {}
+    Forest(std::size_t n, std::size_t root_count, std::uint32_t deepest);
 
     std::size_t roots;
     Indexes parent;
     Indexes depth;
 };
+
+/// 100 regions, and all else at most six steps inside one of them.
+inline Forest regions(std::size_t n) { return {n, 100, 6}; }
 
 /// About 50 ns of arithmetic, out of line so that every caller runs the same instructions.
 std::uint32_t churn(std::uint32_t value);

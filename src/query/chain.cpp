@@ -112,26 +112,27 @@ bool Chain::has_same_goals(const Column& holders) const {
     return true;
 }
 
-void Chain::charge(const Graph& graph, const Route& route, std::size_t steps) {
-    steps_ += steps;
-    const std::size_t holders = route.holders != nullptr ? most_holders(*route.holders) : 0;
-    if (route.holders != nullptr && has_same_links(route)) {
-        // Something else has changed, and seldom the holders.
-        if (steps_ < holders / 64) return;
-        if (has_same_goals(*route.holders)) {
-            version_ = graph.version;
-            steps_ = 0;
-        } else {
-            relation_ = nullptr;
-        }
-    } else if (steps_ >= holders + most_holders(*route.relation->outgoing)) {
-        build(graph, route);
+// Any change of structure may have been one of the holders, though it seldom is.
+bool Chain::confirm(const Route& route) {
+    if (is_current(route)) return true;
+    if (!has_same_links(route) || last_steps_ < most_holders(*route.holders) / 64) return false;
+    if (has_same_goals(*route.holders)) {
+        version_ = world.version;
+    } else {
+        relation_ = nullptr;
     }
+    return relation_ != nullptr;
+}
+
+void Chain::charge(const Graph& graph, const Route& route, std::size_t steps) {
+    steps_ += last_steps_ = steps;
+    const std::size_t holders = route.holders != nullptr ? most_holders(*route.holders) : 0;
+    if (steps_ >= holders + most_holders(*route.relation->outgoing)) build(graph, route);
 }
 
 bool Chain::passes(const Graph& graph, const Route& route, Slot slot) {
     const std::lock_guard guard{lock_};
-    if (is_current(route)) return members.has(slot);
+    if (confirm(route)) return members.has(slot);
     std::size_t steps = 0;
     const bool found = search_goal(graph, route, slot, steps);
     charge(graph, route, steps);
@@ -187,7 +188,7 @@ void Chain::list_nearest(const Graph& graph, const Route& route) {
 
 Slot Chain::nearest(const Graph& graph, const Route& route, Slot slot) {
     const std::lock_guard guard{lock_};
-    if (!is_current(route)) {
+    if (!confirm(route)) {
         std::size_t steps = 0;
         const Slot found = search_nearest(graph, route, slot, steps);
         charge(graph, route, steps);
@@ -205,8 +206,7 @@ Slot Chain::nearest(const Graph& graph, const Route& route, Slot slot) {
 Word following(const Graph& graph, const Route& route, Chain* chain, const Page& page,
                std::uint32_t w, Word candidates) {
     if (route.relation == nullptr) return 0;
-    if (chain != nullptr && chain->is_ready(route))
-        return candidates & chain->members.words(page.number)[w];
+
     candidates &= route.relation->outgoing->word(page.number, w);
     for (const std::uint32_t bit : SetBits{candidates}) {
         const Climb start =

@@ -76,6 +76,8 @@ private:
     [[nodiscard]] bool has_same_links(const Route& route) const;
     [[nodiscard]] bool is_current(const Route& route) const;
     [[nodiscard]] bool has_same_goals(const Column& holders) const;
+    /// As is_current(), after comparing the goals if that is cheaper than a search.
+    bool confirm(const Route& route);
     /// Counts the steps of a search, and brings `members` up to date once that is worth it.
     void charge(const Graph& graph, const Route& route, std::size_t steps);
     Slot search_nearest(const Graph& graph, const Route& route, Slot from, std::size_t& steps);
@@ -86,7 +88,9 @@ private:
     const Column* relation_ = nullptr;
     std::uint64_t link_version_ = 0;
     Version version_{};
+    /// Those of all searches since then, and of the latest.
     std::size_t steps_ = 0;
+    std::size_t last_steps_ = 0;
     /// For each goal and member, the nearest goal, which may be itself. Empty until it is needed.
     Vector<Nearest> nearest_;
     Vector<Slot> queue_;

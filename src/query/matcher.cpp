@@ -74,10 +74,14 @@ void refine(const QuerySpec& spec, const Page& page, std::uint32_t words, Word* 
         Route route;
         const bool follows = spec.flags.may_follow_chains && route.find(graph, term, key);
         Chain* chain = follows ? chain_of(rules.chains, term) : nullptr;
+        const Word* known = chain != nullptr && chain->is_ready(route)
+                                ? chain->members.words(page.number)
+                                : nullptr;
         for (const std::uint32_t w : SetBits{words}) {
-            const Word passed = mask[w] == 0 ? 0
-                                : follows    ? following(graph, route, chain, page, w, mask[w])
-                                             : passing(graph, term, key, page, w, mask[w], rules);
+            const Word passed = known != nullptr ? mask[w] & known[w]
+                                : mask[w] == 0   ? 0
+                                : follows        ? following(graph, route, chain, page, w, mask[w])
+                                          : passing(graph, term, key, page, w, mask[w], rules);
             if (term.op == Op::require) {
                 mask[w] = passed;
             } else if (term.op == Op::exclude) {

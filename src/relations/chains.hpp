@@ -3,6 +3,7 @@
 // Walks along a relation's pairs, to any depth. None recurses, and each ends on a cycle. All are
 // safe on several threads at once, provided that no link changes during one.
 
+#include "base/prefetch.hpp"
 #include "relations/graph.hpp"
 #include "storage/slot_set.hpp"
 
@@ -19,40 +20,45 @@ bool follow_links(const Graph& graph, const Column& relation, Side::Value side, 
                   SlotSet& waiting, Meet meet) {
     if (relation.outgoing == nullptr) return true;
     const Column& index = side == Side::source ? *relation.outgoing : *relation.incoming;
-    // The lists still to read. What does not fit here waits as a bit.
+    // The lists take turns, an edge at a time, so that their cache misses overlap. A list that does
+    // not fit in the ring waits as a bit.
+    struct List {
+        EdgeId next;
+        EdgeId first;
+    };
     constexpr std::size_t most_lists = 512;
-    EdgeId lists[most_lists];
-    std::size_t count = 0;
+    List ring[most_lists];
+    std::size_t begin = 0;
+    std::size_t end = 0;
     std::size_t overflow = 0;
-    const auto push = [&](Slot slot) {
+    const auto queue = [&](List list) {
+        prefetch(&graph.edges[list.next]);
+        ring[end++ % most_lists] = list;
+    };
+    const auto enter = [&](Slot slot) {
         const EdgeId* head = head_in(index, slot);
         if (head == nullptr) return;
-        if (count != most_lists) {
-            lists[count++] = *head;
-        } else {
-            waiting.set(slot);
-            ++overflow;
-        }
+        if (end - begin != most_lists) return queue({*head, *head});
+        waiting.set(slot);
+        ++overflow;
     };
     const Finally tidy{[&] { waiting.clear(); }};
-    push(start);
-    for (Slot sweep = 0; count != 0;) {
-        const EdgeId first = lists[--count];
-        EdgeId id = first;
-        do {
-            const Edge& edge = graph.edges[id];
-            const Slot other = edge.ends[1 - side];
-            const Onward onward = meet(id, other);
-            if (onward == Onward::stop) return false;
-            if (onward == Onward::enter) push(other);
-            id = edge.next[side];
-        } while (id != first);
-        if (count != 0 || overflow == 0) continue;
-        sweep = waiting.next(sweep);
-        if (sweep == none) sweep = waiting.next(0);
-        waiting.reset(sweep);
-        --overflow;
-        push(sweep);
+    enter(start);
+    for (Slot sweep = 0; begin != end;) {
+        const List list = ring[begin++ % most_lists];
+        const Edge& edge = graph.edges[list.next];
+        if (edge.next[side] != list.first) queue({edge.next[side], list.first});
+        const Slot other = edge.ends[1 - side];
+        const Onward onward = meet(list.next, other);
+        if (onward == Onward::stop) return false;
+        if (onward == Onward::enter) enter(other);
+        if (begin != end) continue;
+        for (; overflow != 0 && end - begin < most_lists / 8; --overflow) {
+            sweep = waiting.next(sweep);
+            if (sweep == none) sweep = waiting.next(0);
+            waiting.reset(sweep);
+            enter(sweep);
+        }
     }
     return true;
 }

@@ -6,6 +6,7 @@ namespace {
 using enum Storage;
 
 struct Targeting {};
+struct LocatedIn {};
 
 template <Storage How> struct Families {
     explicit Families(Entities& out) : parents(out) {}
@@ -152,6 +153,45 @@ void transforms_by_depth(Run& run) {
     run.time({.operations = run.entities() - forest.roots, .step = step, .check = check});
 }
 
+// A term of a transitive relation cannot be cached. The tuned subject asks the same with a search
+// up a traversable one, which can.
+template <Storage How> void transitive(Run& run) {
+    const Forest forest = regions(run.entities());
+    const flecs::world world;
+    const flecs::entity located_in =
+        world.component<LocatedIn>().add(How == tuned ? flecs::Traversable : flecs::Transitive);
+    const Kind<Position> kind{world};
+    Entities entities;
+    for (std::size_t i = 0; i < run.entities(); ++i) {
+        entities.push_back(kind.spawn(position(i)));
+        if (i >= forest.roots)
+            ecs_add_pair(world, entities[i], located_in, entities[forest.parent[i]]);
+    }
+    std::vector<flecs::query<>> contents;
+    for (std::size_t i = 0; i < forest.roots; ++i) {
+        // The region comes first, since flecs takes terms in the order written.
+        auto builder = world.query_builder<>();
+        builder.with(located_in, entities[i]);
+        if constexpr (How == tuned) builder.self().up(located_in).cached();
+        contents.push_back(builder.template with<const Position>().in().build());
+    }
+    std::int64_t sum = 0;
+    const auto step = [&] {
+        sum = 0;
+        for (std::size_t i = 0; i < contents.size(); ++i) {
+            std::int64_t inside = 0;
+            each_table(contents[i], [&](const ecs_iter_t& it) {
+                const Position* p = field<Position>(it, 1);
+                for (int row = 0; row < it.count; ++row)
+                    inside += static_cast<std::int64_t>(p[row].x);
+            });
+            sum += inside * static_cast<std::int64_t>(i + 1);
+        }
+    };
+    run.time(
+        {.operations = run.entities() - forest.roots, .step = step, .check = [&] { return sum; }});
+}
+
 const Rows relations_rows{{
     {"hierarchy_build", "flecs", hierarchy_build<standard>},
     {"hierarchy_build", "flecs_tuned", hierarchy_build<tuned>},
@@ -161,6 +201,8 @@ const Rows relations_rows{{
     {"retarget", "flecs_tuned", retarget<tuned>},
     {"transforms", "flecs", transforms_by_cascade},
     {"transforms", "flecs_tuned", transforms_by_depth},
+    {"transitive", "flecs", transitive<standard>},
+    {"transitive", "flecs_tuned", transitive<tuned>},
 }};
 
 }  // namespace

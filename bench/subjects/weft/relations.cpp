@@ -4,6 +4,7 @@ namespace bench {
 namespace {
 
 struct Targeting {};
+struct LocatedIn {};
 
 void build_families(weft::World& world, Entities& parents) {
     for (std::size_t i = 0; i < parents.size(); ++i) {
@@ -91,11 +92,39 @@ void transforms(Run& run) {
     run.time({.operations = run.entities() - forest.roots, .step = step, .check = check});
 }
 
+void transitive(Run& run) {
+    const Forest forest = regions(run.entities());
+    World world{run};
+    world.component<LocatedIn>().transitive();
+    Entities entities;
+    std::vector<weft::Query<const Position>> contents;
+    for (std::size_t i = 0; i < run.entities(); ++i) {
+        entities.push_back(world.spawn(position(i)));
+        if (i < forest.roots) {
+            contents.push_back(world.query<const Position>().with<LocatedIn>(entities[i]));
+        } else {
+            world.add<LocatedIn>(entities[i], entities[forest.parent[i]]);
+        }
+    }
+    std::int64_t sum = 0;
+    const auto step = [&] {
+        sum = 0;
+        for (std::size_t i = 0; i < contents.size(); ++i) {
+            std::int64_t inside = 0;
+            contents[i].each([&](const Position& p) { inside += static_cast<std::int64_t>(p.x); });
+            sum += inside * static_cast<std::int64_t>(i + 1);
+        }
+    };
+    run.time(
+        {.operations = run.entities() - forest.roots, .step = step, .check = [&] { return sum; }});
+}
+
 const Rows relations_rows{{
     {"hierarchy_build", "weft", hierarchy_build},
     {"hierarchy_destroy", "weft", hierarchy_destroy},
     {"retarget", "weft", retarget},
     {"transforms", "weft", transforms},
+    {"transitive", "weft", transitive},
 }};
 
 }  // namespace
