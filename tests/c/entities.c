@@ -77,6 +77,42 @@ static void a_pair_with_a_null_target_is_not_its_relation(void) {
     CHECK(!weft_has(world, e, frozen));
 }
 
+static void relations_can_be_transitive_and_symmetric(void) {
+    const weft_entity road = define_tag("Road", WEFT_TRAIT_TRANSITIVE | WEFT_TRAIT_SYMMETRIC);
+    const weft_entity a = spawn();
+    const weft_entity b = spawn();
+    const weft_entity c = spawn();
+    OK(weft_add(world, a, weft_pair(road, b), NULL));
+    OK(weft_add(world, b, weft_pair(road, c), NULL));
+    CHECK(weft_has(world, c, weft_pair(road, a)) && !weft_has_direct(world, c, weft_pair(road, a)));
+    CHECK(weft_has_direct(world, c, weft_pair(road, b)));
+}
+
+static void subtrees_are_queried_hidden_and_ordered(void) {
+    const weft_entity ship = spawn();
+    const weft_entity children[] = {spawn(), spawn()};
+    for (int i = 0; i < 2; ++i)
+        OK(weft_add(world, children[i], weft_pair(WEFT_CHILD_OF, ship), NULL));
+    OK(weft_add(world, spawn(), weft_pair(WEFT_CHILD_OF, children[0]), NULL));
+    const weft_term term = {.id = {ship, 0}, .kind = WEFT_TERM_BELOW};
+    const weft_query_desc desc = WEFT_INIT(weft_query_desc, .terms = &term, .term_count = 1);
+    weft_query* below;
+    size_t count;
+    OK(weft_query_create(world, &desc, &below));
+    OK(weft_query_count(below, &count));
+    CHECK(count == 3);
+    OK(weft_set_enabled(world, children[0], false));
+    OK(weft_query_count(below, &count));
+    CHECK(count == 1);
+    weft_query_destroy(below);
+
+    weft_entity order[2];
+    OK(weft_move_child(world, children[0], 0));
+    OK(weft_sources(world, ship, WEFT_CHILD_OF, order, 2, &count));
+    CHECK(order[0] == children[1] && order[1] == children[0]);
+    FAILS(weft_move_child(world, ship, 0), WEFT_ERROR_ABSENT, "no parent");
+}
+
 static void traits_decide_what_links_do(void) {
     const weft_entity docked = define_tag("Docked", WEFT_TRAIT_EXCLUSIVE);
     const weft_entity ship = spawn(), first = spawn(), second = spawn(), member = spawn();
@@ -151,5 +187,7 @@ void test_entities(void) {
     RUN(pairs_keep_their_order_and_their_values);
     RUN(a_pair_with_a_null_target_is_not_its_relation);
     RUN(traits_decide_what_links_do);
+    RUN(relations_can_be_transitive_and_symmetric);
+    RUN(subtrees_are_queried_hidden_and_ordered);
     RUN(prefabs_are_copied_with_their_children);
 }

@@ -193,6 +193,10 @@ void queries(World& world, const World& reader) {
     world.query<Tag<3>>().spans([](auto) {});
     // refused: parents' values do not lie side by side
     world.query<weft::Parent<const Data<9>>>().spans([](auto) {});
+    // refused: descendants share their ancestor's value
+    (void)world.query<weft::Up<Data<70>>>();
+    // refused: ancestors' values do not lie side by side
+    world.query<weft::Up<const Data<71>>>().spans([](auto) {});
     // refused: targets do not lie side by side
     world.query<weft::Target<Tag<4>>>().spans([](auto) {});
     // refused: the fields layout holds no whole objects to refer to. Use spans()

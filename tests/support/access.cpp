@@ -173,7 +173,9 @@ const void* Access::find(const World& world, Entity entity, Id id) const {
 
 void Access::loop(World& world, Id id, Loop loop, Callback<Entity, int> body) const {
     if (loop == Loop::range_for) {
-        for (auto [e] : world.query<>().with(id)) body(e, read(world, e, id));
+        const Query<> all = world.query<>();
+        for (auto [e] : has_addresses(world, id) ? all.reads(id) : all.with(id))
+            body(e, read(world, e, id));
     } else if (has_addresses(world, id)) {
         world.query<>().reads(id).each_raw(
             [&](Entity e, std::span<void* const> values) { body(e, number_in(values[0])); });

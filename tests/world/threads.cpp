@@ -60,6 +60,29 @@ TEST(Threads, ReadOneWorldAtOnceThroughConstCalls) {
     EXPECT_NO_THROW(world.compact());
 }
 
+TEST(Threads, FollowChainsOfOneWorldAtOnce) {
+    World world;
+    world.component<Likes>().transitive();
+    std::vector<Entity> e(2500);
+    world.spawn_n(std::span{e});
+    world.set(e[0], Health{1});
+    for (std::size_t i = 1; i < e.size(); ++i) {
+        world.add<Likes>(e[i], e[i / 2]);
+        world.add<Likes>(e[i], e[i - 1]);
+        world.add<ChildOf>(e[i], e[i - 1]);
+    }
+    const World& fixed = world;
+    const auto shared = fixed.query<Up<const Health, Likes>>().below(e[9]);
+    std::array<std::size_t, 4> sums{};
+    on_threads(sums.size(), [&](std::size_t i) {
+        for (std::size_t k = 1; k < 50; ++k)
+            sums[i] += fixed.has<Likes>(e[k * 50], e[k + 2]) ? 1U : 0U;
+        sums[i] += fixed.query<>().with<Likes>(e[499]).count();
+        shared.each([&](auto up) { sums[i] += static_cast<std::size_t>(up->hp); });
+    });
+    for (const std::size_t sum : sums) EXPECT_EQ(sum, 49U + 2000U + 2490U);
+}
+
 template <int> struct Unseen {
     int number;
 };

@@ -67,6 +67,16 @@ Driver::Driver(std::uint64_t bits) : options(options_from(bits, allocator)), wor
     reference.traits[declare<DockedAt>("DockedAt", untyped(), true)].dies_with_target = true;
     world.component<DockedAt>().on_target_destroyed(Cleanup::destroy);
 
+    if (bits / 4096 % 2 == 1) {
+        for (const Entity id : {world.component<Likes>().id(), world.component<Owes>().id()})
+            reference.traits[world.component(id).transitive().id()].transitive = true;
+    }
+    if (bits / 8192 % 4 == 3) {
+        for (const Entity id : {world.component<Owes>().id(), world.component<Aims>().id(),
+                                world.component<DockedAt>().id()})
+            reference.traits[world.component(id).symmetric().id()].symmetric = true;
+    }
+
     // A chain through every layout, which ends in a cycle.
     if (bits / 1024 % 4 == 3) {
         const auto require = [&](std::size_t component, std::size_t required) {
@@ -193,8 +203,10 @@ void Driver::extend_footprint(Frame& frame, const Entities& subjects, Id id,
         include(head(change.id));
         include(change.id.target());
         frame.unfinished |= change.kind == Change::removed || change.kind == Change::died;
-        if (change.kind == Change::removed)
-            lapses.insert(lapses.end(), {change.entity, change.id.target()});
+        if (change.kind != Change::removed) continue;
+        lapses.insert(lapses.end(), {change.entity, change.id.target()});
+        const auto traits = reference.traits.find(change.id.relation());
+        if (traits != reference.traits.end() && traits->second.transitive) lapses.push_back(any);
     }
 }
 

@@ -143,11 +143,12 @@ public:
     int pick_value() { return ++last_value_; }
     /// The typed or the run-time calls.
     const test::Access& pick_access(Id id);
-    /// Adds the filter's terms, but for `parent_has`, to a query.
+    /// Adds the filter's terms, but for `parent_has` and `ancestor_has`, to a query.
     template <class Q> [[nodiscard]] static Q narrow(Q query, const Filter& filter) {
         for (const Id id : filter.with) query = query.with(id);
         for (const Id id : filter.without) query = query.without(id);
         for (const std::vector<Id>& group : filter.any_of) query = query.any_of(group);
+        if (filter.below) query = query.below(filter.below);
         return query;
     }
     [[nodiscard]] Query<> query(const Filter& filter) { return narrow(world.query<>(), filter); }

@@ -12,7 +12,9 @@ namespace {
 Outcome can_hold(const Reference& reference, const std::vector<Id>& ids) {
     const bool usable =
         std::all_of(ids.begin(), ids.end(), [&](Id id) { return reference.usable(id); });
-    return usable ? Outcome::yes : Outcome::error;
+    if (!usable) return Outcome::error;
+    const auto may_clash = [&](Id id) { return reference.is_monogamous(id); };
+    return std::any_of(ids.begin(), ids.end(), may_clash) ? Outcome::unspecified : Outcome::yes;
 }
 
 /// A call that gives new entities these ids, all with one value.
@@ -49,6 +51,23 @@ bool has_traits(const Reference& reference, Entity entity) {
            (found->second.exclusive || found->second.dies_with_target || found->second.holders_die);
 }
 
+/// A copy cannot take over a partner from outside its tree.
+Outcome can_copy(const Reference& reference, Entity prefab) {
+    if (!reference.alive(prefab)) return Outcome::error;
+    const auto is_inside = [&](Entity entity) {
+        return entity == prefab ||
+               std::ranges::count(reference.above(entity, reference.child_of), prefab) != 0;
+    };
+    for (const auto& [entity, record] : reference.entities) {
+        for (const auto& held : record) {
+            if (reference.is_monogamous(held.first) && is_inside(entity) &&
+                !is_inside(held.first.target()))
+                return Outcome::error;
+        }
+    }
+    return Outcome::yes;
+}
+
 /// Enters the copies of a tree in the reference, taking their handles from the world.
 /// An `override` other than 0 is the root's Owning.
 void copy_tree(Driver& d, Entity prefab, Entity instance, int override) {
@@ -78,9 +97,10 @@ void copy_tree(Driver& d, Entity prefab, Entity instance, int override) {
                 continue;
             if (original == prefab && override != 0 && id == owning) continue;
             const Entity first = redirected(head(id));
-            reference.set_alone(copies.at(original),
-                                id.is_pair() ? pair(first, redirected(id.target())) : Id{first},
-                                held.value);
+            const Id copy = id.is_pair() ? pair(first, redirected(id.target())) : Id{first};
+            copies.count(id.target()) != 0
+                ? reference.set_one_way(copies.at(original), copy, held.value)
+                : reference.set_alone(copies.at(original), copy, held.value);
         }
     }
     if (override != 0) reference.set(instance, owning, override);
@@ -97,7 +117,7 @@ void copy_merged(Driver& d, const HandleMap& copies) {
         for (const auto& [id, held] : reference.entities.at(entry.original)) {
             const Entity first = redirected(head(id));
             const Id copy = id.is_pair() ? pair(first, redirected(id.target())) : Id{first};
-            if (reference.usable(copy)) reference.set_alone(entry.copy, copy, held.value);
+            if (reference.usable(copy)) reference.set_one_way(entry.copy, copy, held.value);
         }
     }
     d.adopt_link_order();
@@ -204,7 +224,7 @@ void instantiate(Driver& d) {
     d.perform({"instantiate " + std::to_string(instances.size()) + " of " + to_string(prefab),
                {prefab},
                {},
-               [&] { return d.reference.alive(prefab) ? Outcome::yes : Outcome::error; },
+               [&] { return can_copy(d.reference, prefab); },
                [&] {
                    const auto object = test::make<test::Owning>(value);
                    if (instances.size() == 1) {

@@ -136,7 +136,8 @@ void loop_over_query(Driver& d) {
 void loop_over_values(Driver& d) {
     const std::optional<Id> id = pick_usable(d);
     if (!id) return;
-    const Filter filter{{*id}, {}, {}};
+    Filter filter{{*id}, {}, {}};
+    filter.direct = d.reference.has_value(*id);
     const test::Loop loop = d.choices.one_in(2) ? test::Loop::each : test::Loop::range_for;
     d.log((loop == test::Loop::each ? "each value of " : "range-for over values of ") +
           d.name(*id));

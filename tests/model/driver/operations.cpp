@@ -13,7 +13,7 @@ struct Entry {
 
 // The weights add up to at most 256, so that one byte of a step picks the operation.
 constexpr std::array entries{
-    Entry{spawn_one, 20},
+    Entry{spawn_one, 18},
     Entry{spawn_many, 8},
     Entry{spawn_chosen, 2},
     Entry{instantiate, 4},
@@ -21,7 +21,7 @@ constexpr std::array entries{
     Entry{move_id_range, 1, Place::between_calls},
     Entry{compact, 5},
     Entry{add_id, 17},
-    Entry{set_value, 22},
+    Entry{set_value, 19},
     Entry{ensure_value, 2, Place::between_calls},
     Entry{change_while_hidden, 3, Place::outside_loops},
     Entry{clear_world, 1, Place::between_calls},
@@ -54,6 +54,9 @@ constexpr std::array entries{
     Entry{reserve, 1},
     Entry{view_family, 2, Place::between_calls},
     Entry{view_spans, 2, Place::between_calls},
+    Entry{view_chains, 2, Place::between_calls},
+    Entry{switch_subtree, 2, Place::between_calls},
+    Entry{reorder_children, 1, Place::outside_loops},
     Entry{view_stats, 1, Place::between_calls},
     Entry{increment_in_parallel, 2, Place::between_calls},
     Entry{step_exclusive_system, 2, Place::outside_loops},

@@ -69,6 +69,11 @@ void apply_commands(Driver& driver);
 void change_resource(Driver& driver);
 void reserve(Driver& driver);
 
+// subtrees.cpp
+void view_chains(Driver& driver);
+void switch_subtree(Driver& driver);
+void reorder_children(Driver& driver);
+
 // views.cpp
 void view_family(Driver& driver);
 void view_spans(Driver& driver);

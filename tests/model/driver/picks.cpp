@@ -112,6 +112,8 @@ std::string Driver::name(const Filter& filter) const {
     for (const std::vector<Id>& group : filter.any_of)
         text += " " + name(group[0]) + "|" + name(group[1]);
     if (filter.parent_has) text += " parent:" + name(filter.parent_has);
+    if (filter.ancestor_has) text += " up:" + name(filter.ancestor_has);
+    if (filter.below) text += " below:" + name(filter.below);
     return text + " ]";
 }
 

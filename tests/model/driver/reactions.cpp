@@ -110,13 +110,18 @@ void make_lookout(Driver& d) {
     Lookout& lookout = *d.lookouts.emplace_back(std::make_unique<Lookout>());
     lookout.serial = d.pick_value();
     lookout.filter = d.pick_filter();
-    if (d.choices.one_in(5)) lookout.filter.parent_has = d.world.component<test::Owning>().id();
+    const std::size_t kin = d.choices.below(8);
+    if (kin <= 1) lookout.filter.parent_has = d.world.component<test::Owning>().id();
+    if (kin == 2) lookout.filter.ancestor_has = d.world.component<test::Owning>().id();
+    if (kin == 3) lookout.filter.below = d.pick_entity();
     lookout.temper = pick_temper(d);
     lookout.has_callbacks = !d.choices.one_in(4);
     d.log("watch " + d.name(lookout.filter));
     lookout.watch =
         lookout.filter.parent_has
             ? Driver::narrow(d.world.query<Parent<const test::Owning>>(), lookout.filter).watch()
+        : lookout.filter.ancestor_has
+            ? Driver::narrow(d.world.query<Up<const test::Owning>>(), lookout.filter).watch()
             : d.query(lookout.filter).watch();
     lookout.reported = lookout.expected.members = d.reference.matches(lookout.filter);
     if (!lookout.has_callbacks) return;

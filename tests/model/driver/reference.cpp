@@ -21,7 +21,8 @@ bool names(const Filter& filter, Id id) {
 }  // namespace
 
 bool Reference::usable(Id id) const {
-    return alive(head(id)) && (!id.is_pair() || alive(id.target()));
+    if (!alive(head(id)) || !id.is_pair()) return alive(head(id));
+    return traits.at(head(id)).symmetric ? entities.count(id.target()) != 0 : alive(id.target());
 }
 
 bool Reference::has_value(Id id) const {
@@ -36,6 +37,36 @@ bool Reference::has(Entity entity, Id id) const {
         if (fits(held.first, id)) return true;
     }
     return false;
+}
+
+bool Reference::reaches(Entity entity, Id id) const {
+    if (has(entity, id)) return true;
+    if (!id.is_pair() || !alive(id.relation()) || !traits.at(id.relation()).transitive)
+        return false;
+    return std::ranges::count(above(entity, id.relation()), id.target()) != 0;
+}
+
+Entities Reference::above(Entity entity, Entity relation) const {
+    Entities found = targets(entity, relation);
+    std::set<Entity> seen{found.begin(), found.end()};
+    for (std::size_t i = 0; i < found.size(); ++i) {
+        for (const Entity target : targets(found[i], relation)) {
+            if (seen.insert(target).second) found.push_back(target);
+        }
+    }
+    return found;
+}
+
+Entity Reference::holder_above(Entity entity, Entity relation, Id id) const {
+    for (const Entity other : above(entity, relation)) {
+        if (has(other, id)) return other;
+    }
+    return {};
+}
+
+bool Reference::is_monogamous(Id id) const {
+    return id.is_pair() && alive(head(id)) && traits.at(head(id)).symmetric &&
+           traits.at(head(id)).exclusive;
 }
 
 bool Reference::concerns(const Reader& reader, Entity entity) const {
@@ -80,7 +111,7 @@ Entities Reference::sources(Entity target, Entity relation) const {
 }
 
 bool Reference::matches(Entity entity, const Filter& filter) const {
-    const auto held = [&](Id id) { return has(entity, id); };
+    const auto held = [&](Id id) { return filter.direct ? has(entity, id) : reaches(entity, id); };
     if (entities.count(entity) == 0) return false;
     if (!std::all_of(filter.with.begin(), filter.with.end(), held)) return false;
     if (std::any_of(filter.without.begin(), filter.without.end(), held)) return false;
@@ -88,6 +119,9 @@ bool Reference::matches(Entity entity, const Filter& filter) const {
         if (std::none_of(group.begin(), group.end(), held)) return false;
     }
     if (filter.parent_has && !has(parent(entity), filter.parent_has)) return false;
+    if (filter.ancestor_has && !holder_above(entity, child_of, filter.ancestor_has)) return false;
+    if (filter.below && std::ranges::count(above(entity, child_of), filter.below) == 0)
+        return false;
     if (held(disabled) && !names(filter, disabled)) return false;
     for (Entity above = entity; above; above = parent(above)) {
         if (has(above, prefab)) return names(filter, prefab);
@@ -128,6 +162,16 @@ void Reference::bring_required(Entity entity, Id id) {
 }
 
 Outcome Reference::set_alone(Entity entity, Id id, int value) {
+    const Outcome outcome = set_one_way(entity, id, value);
+    if (outcome == Outcome::yes && id.is_pair() && traits.at(id.relation()).symmetric &&
+        id.target() != entity) {
+        // Whichever partner the target has now is an old one.
+        set_one_way(id.target(), pair(id.relation(), entity), value);
+    }
+    return outcome;
+}
+
+Outcome Reference::set_one_way(Entity entity, Id id, int value) {
     if (entities.count(entity) == 0 || !usable(id)) return Outcome::error;
     if (has(entity, id)) {
         if (!has_value(id)) return Outcome::yes;
@@ -199,7 +243,7 @@ Outcome Reference::destroy(Entity entity) {
 }
 
 Outcome Reference::increment_all(Id id) {
-    for (const Entity entity : matches(Filter{{id}, {}, {}}))
+    for (const Entity entity : matches(Filter{{id}, {}, {}, {}, {}, {}, true}))
         write(entity, id, value(entity, id) + 1, Change::written);
     return Outcome::yes;
 }
@@ -210,6 +254,41 @@ Outcome Reference::make_exclusive(Entity relation) {
         if (targets(use.first, relation).size() > 1) return Outcome::error;
     }
     traits.at(relation).exclusive = true;
+    return Outcome::yes;
+}
+
+Outcome Reference::set_enabled(Entity entity, bool enabled) {
+    if (entities.count(entity) == 0) return Outcome::error;
+    const auto put = [&](Entity holder, Id id, bool present) {
+        if (has(holder, id) != present) present ? add(holder, id) : remove(holder, id);
+    };
+    if (enabled && has(entity, disabled) && has(parent(entity), disabled)) {
+        put(entity, pair(disabled, entity), true);
+        return Outcome::yes;
+    }
+    Entities waiting{entity};
+    while (!waiting.empty()) {
+        const Entity next = waiting.back();
+        waiting.pop_back();
+        const bool by_itself = has(next, disabled) && !has(next, pair(disabled, next));
+        if (enabled && by_itself && next != entity) continue;
+        put(next, pair(disabled, next), !enabled && !by_itself && next != entity);
+        put(next, disabled, !enabled);
+        for (const Entity child : sources(next, child_of)) waiting.push_back(child);
+    }
+    return Outcome::yes;
+}
+
+Outcome Reference::move_child(Entity child, Entity before) {
+    if (!parent(child) || (before && parent(before) != parent(child))) return Outcome::error;
+    if (before == child) return Outcome::yes;
+    const Id link = pair(child_of, parent(child));
+    const Entities old = sources(parent(child), child_of);
+    Entities order = old;
+    std::erase(order, child);
+    order.insert(std::ranges::find(order, before), child);
+    for (const Entity sibling : order) entities.at(sibling).at(link).source_rank = ++links_;
+    if (order != old) note({Change::written, child, link, 0});
     return Outcome::yes;
 }
 
@@ -226,6 +305,9 @@ void Reference::erase(Entity entity, Id id) {
     uses[head(id)].erase({entity, id});
     if (id.is_pair()) uses[id.target()].erase({entity, id});
     note({Change::removed, entity, id, last});
+    const Id back = pair(head(id), entity);
+    if (id.is_pair() && traits.at(id.relation()).symmetric && has(id.target(), back))
+        erase(id.target(), back);
 }
 
 void Reference::note(const Change& change) {

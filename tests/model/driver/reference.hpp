@@ -21,6 +21,11 @@ struct Filter {
     std::vector<std::vector<Id>> any_of;
     /// What the parent must hold, unless null.
     Entity parent_has{};
+    /// What some ancestor must hold, and which entity must be one, unless null.
+    Entity ancestor_has{};
+    Entity below{};
+    /// Whether the terms give values, which only direct pairs have.
+    bool direct = false;
 };
 
 /// One line of the reference's journal.
@@ -65,6 +70,8 @@ public:
         bool exclusive = false;
         bool dies_with_target = false;
         bool holders_die = false;
+        bool transitive = false;
+        bool symmetric = false;
     };
 
     [[nodiscard]] bool alive(Entity entity) const { return traits.count(entity) != 0; }
@@ -73,6 +80,14 @@ public:
     [[nodiscard]] bool has_value(Id id) const;
     /// Accepts wildcards.
     [[nodiscard]] bool has(Entity entity, Id id) const;
+    /// As has(), and through the chains of a transitive relation.
+    [[nodiscard]] bool reaches(Entity entity, Id id) const;
+    /// All that chains of the relation lead to, nearest first.
+    [[nodiscard]] Entities above(Entity entity, Entity relation) const;
+    /// The first of those that holds the id, or null.
+    [[nodiscard]] Entity holder_above(Entity entity, Entity relation, Id id) const;
+    /// Whether a pair of this id may find that its target has a partner already.
+    [[nodiscard]] bool is_monogamous(Id id) const;
     /// Whether the entity holds anything that the reader hears of.
     [[nodiscard]] bool concerns(const Reader& reader, Entity entity) const;
     /// The reader as it is before its first pass.
@@ -89,6 +104,8 @@ public:
     Outcome set(Entity entity, Id id, int value);
     /// As set(), without what the id requires.
     Outcome set_alone(Entity entity, Id id, int value);
+    /// As set_alone(), without the counterpart of a symmetric pair.
+    Outcome set_one_way(Entity entity, Id id, int value);
     /// Adds what the id requires and the entity lacks.
     void bring_required(Entity entity, Id id);
     /// Changes a value that must be present; `kind` is `written` or `overwritten`.
@@ -99,6 +116,8 @@ public:
     /// Adds one to the value of each visible holder.
     Outcome increment_all(Id id);
     Outcome make_exclusive(Entity relation);
+    Outcome set_enabled(Entity entity, bool enabled);
+    Outcome move_child(Entity child, Entity before);
     /// Stores a value with no check and no line in the journal.
     void insert(Entity entity, Id id, int value);
 
