@@ -207,7 +207,7 @@ public:
     /// Calls `callback(Entity)` for each of those.
     template <class Callback>
     void within(const Point& centre, double radius, Callback&& callback) const {
-        visit_living(handle_.storage(), within(centre, radius).list_, callback);
+        visit_living(handle_, within(centre, radius).list_, callback);
     }
     /// The entities from `low` to `high` on every axis, both included.
     [[nodiscard]] Found in_box(const Point& low, const Point& high) const {
@@ -218,7 +218,7 @@ public:
     /// Calls `callback(Entity)` for each of those.
     template <class Callback>
     void in_box(const Point& low, const Point& high, Callback&& callback) const {
-        visit_living(handle_.storage(), in_box(low, high).list_, callback);
+        visit_living(handle_, in_box(low, high).list_, callback);
     }
     /// The `count` nearest entities, or all if there are fewer; by distance, then by handle.
     [[nodiscard]] Found nearest(const Point& centre, std::size_t count) const {

@@ -76,6 +76,8 @@ double checked_cell(const Storage& storage, double cell) {
                  "The usual radius of a search is a good one.");
 }
 
+IndexPulse pulse_of(IndexCore& core) { return {core.tracker.stale, core.tracker.clearings}; }
+
 std::size_t index_size(IndexCore& core) {
     core.refresh();
     return core.size();

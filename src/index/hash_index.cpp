@@ -9,7 +9,7 @@ namespace {
 class HashIndex final : public IndexCore {
 public:
     HashIndex(Storage& world, Column& of, const KeyReader& key_reader)
-        : IndexCore(world, &of, key_reader), table(world.heap) {}
+        : IndexCore(world, &of, key_reader), table(world) {}
     void destroy() noexcept override { storage.heap.destroy(this); }
     [[nodiscard]] std::size_t size() const override { return table.size(); }
 
@@ -63,8 +63,8 @@ Entity hash_find(IndexCore& core, std::uint64_t code) { return current_table(cor
 Entity hash_find(IndexCore& core, std::uint64_t code, KeyTest equals) {
     const CodeTable& table = current_table(core);
     const auto passes = [&](Slot slot) { return equals.call(equals.sought, *core.column, slot); };
-    const Entity lowest = table.lowest(code);
-    if (!lowest || passes(core.storage.entities.find(lowest))) return lowest;
+    const Slot lowest = table.lowest_slot(code);
+    if (lowest == none || passes(lowest)) return table.entity_at(lowest);
     Entity found;
     table.for_each(code, [&](Entity entity, Slot slot) {
         if ((!found || entity < found) && passes(slot)) found = entity;

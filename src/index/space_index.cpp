@@ -174,13 +174,16 @@ private:
         bool needs_sorting = cells.laps || this->cell == IndexHandle::any_cell;
         for_each_later(cells, [&](std::uint32_t place) { needs_sorting |= shape(items[place]); });
         if (WEFT_UNLIKELY(needs_sorting)) return list_and_sort(cells, shape, out);
-        // Rows lie far apart, and each would wait in turn for its first items.
-        for_each_run(cells, [&](std::uint32_t bucket, std::uint32_t /*end*/) {
-            constexpr std::size_t step = 64 / sizeof(Item);
-            const std::size_t first = starts[bucket];
-            if (first + 5 * step > items.size()) return;
-            for (std::size_t line = 0; line < 5; ++line) prefetch(&items[first + line * step]);
-        });
+        // Rows lie far apart, and each would wait in turn for its first items. This is no lambda,
+        // as GCC drops the call of a function that only prefetches.
+        constexpr std::size_t step = 64 / sizeof(Item);
+        const std::uint32_t corner =
+            lattice.part(0, cells.first[0]) | (D == 3 ? lattice.part(D - 1, cells.first[2]) : 0);
+        for (std::int32_t y = 0; y < 3; ++y) {
+            const std::size_t first = starts[corner | lattice.part(1, cells.first[1] + y)];
+            if (first + 6 * step > items.size()) break;
+            for (std::size_t line = 0; line < 6; ++line) prefetch(&items[first + line * step]);
+        }
         for_each_run(cells, [&](std::uint32_t bucket, std::uint32_t end) {
             const Item* item = items.data() + starts[bucket];
             const Item* const last = items.data() + starts[end];

@@ -8,32 +8,43 @@ bool CodeTable::put(Slot slot, Entity entity, std::uint64_t code) {
     Node& node = nodes_.open(page_of(slot))[offset_of(slot)];
     if (node.entity == entity && node.code == code) return false;
     erase(slot);
-    if (2 * (codes_ + 1) > roots_.size()) grow();
+    if (codes_ >= lines_.size() * line_entries / 2) grow();
     node = {code, entity};
     ++size_;
+    all_codes_ |= code;
     const std::size_t at = probe(code);
-    if (entry(at).lowest) {
-        slot = meld(roots_[at], slot);
-    } else {
-        ++codes_;
-    }
-    roots_[at] = slot;
-    entry(at) = {code, nodes_[slot].entity};
+    codes_ += root(at) == none ? 1U : 0U;
+    tag(at) = tag_of(code);
+    root(at) = root(at) != none ? meld(root(at), slot) : slot;
     return true;
+}
+
+std::size_t CodeTable::probe(std::uint64_t code) const {
+    const std::uint32_t wanted = tag_of(code);
+    std::size_t at = home_of(wanted);
+    // Nearly always the answer is the line's first entry that is vacant or has the tag, and
+    // counting up to that takes no branch.
+    const Line& line = lines_[at / line_entries];
+    std::uint32_t stops = 1U << (line_entries - 1);
+    for (std::uint32_t i = 0; i < line_entries; ++i)
+        stops |= (std::uint32_t{line.roots[i] == none} | std::uint32_t{line.tags[i] == wanted})
+                 << i;
+    at += lowest_bit(stops);
+    while (root(at) != none && (tag(at) != wanted || nodes_[root(at)].code != code)) at = after(at);
+    return at;
 }
 
 bool CodeTable::erase(Slot slot) noexcept {
     if (!entity_at(slot)) return false;
+    const std::size_t at = nodes_[slot].previous == none ? probe(nodes_[slot].code) : 0;
     const Node node = std::exchange(nodes_[slot], {});
     --size_;
     Slot heir = meld_siblings(node.child);
     if (node.previous == none) {
-        const std::size_t at = probe(node.code);
-        if (heir == none) {
-            vacate(at);
+        if (heir != none) {
+            root(at) = heir;
         } else {
-            roots_[at] = heir;
-            entry(at).lowest = nodes_[heir].entity;
+            vacate(at);
         }
         return true;
     }
@@ -51,7 +62,7 @@ bool CodeTable::erase(Slot slot) noexcept {
 void CodeTable::release() noexcept {
     nodes_.release();
     lines_.release();
-    roots_.release();
+    all_codes_ = 0;
     codes_ = size_ = 0;
 }
 
@@ -96,32 +107,42 @@ Slot CodeTable::meld_siblings(Slot first) noexcept {
 
 // Pulls back each later entry whose search would otherwise stop at the hole.
 void CodeTable::vacate(std::size_t hole) noexcept {
-    const std::size_t mask = roots_.size() - 1;
-    for (std::size_t at = (hole + 1) & mask; entry(at).lowest; at = (at + 1) & mask) {
-        if (((at - home_of(entry(at).code)) & mask) < ((at - hole) & mask)) continue;
-        entry(hole) = entry(at);
-        roots_[hole] = roots_[at];
-        hole = at;
+    // A line that is not full has nothing beyond it, and its own entries may lie in any order.
+    Line& line = lines_[hole / line_entries];
+    if (WEFT_LIKELY(line.roots[line_entries - 1] == none)) {
+        std::size_t last = 0;
+        for (std::size_t i = 1; i < line_entries; ++i) last = line.roots[i] != none ? i : last;
+        tag(hole) = line.tags[last];
+        root(hole) = line.roots[last];
+        line.roots[last] = none;
+        --codes_;
+        return;
     }
-    entry(hole) = {};
+    const std::size_t mask = lines_.size() * line_entries - 1;
+    for (std::size_t at = after(hole); root(at) != none; at = after(at)) {
+        const bool moves = ((at - home_of(tag(at))) & mask) >= ((at - hole) & mask);
+        // Without a branch: what is written to the hole counts only if it moves.
+        tag(hole) = tag(at);
+        root(hole) = root(at);
+        hole = moves ? at : hole;
+    }
+    root(hole) = none;
     --codes_;
 }
 
 void CodeTable::grow() {
-    const std::size_t count = std::max<std::size_t>(4, 2 * lines_.size());
-    Vector<Line> lines{lines_.heap()};
-    Vector<Slot> roots{lines_.heap()};
-    lines.resize(count);
-    roots.resize(count * line_entries);
-    lines.swap(lines_);
-    roots.swap(roots_);
-    shift_ = 64 - highest_bit(count);
-    for (std::size_t i = 0; i < roots.size(); ++i) {
-        const Entry& old = lines[i / line_entries].entries[i % line_entries];
-        if (!old.lowest) continue;
-        const std::size_t at = probe(old.code);
-        entry(at) = old;
-        roots_[at] = roots[i];
+    Vector<Line> old{lines_.heap()};
+    old.resize_for_overwrite(std::max<std::size_t>(2, 2 * lines_.size()));
+    std::uninitialized_default_construct(old.begin(), old.end());
+    old.swap(lines_);
+    shift_ = 64 - highest_bit(lines_.size());
+    for (const Line& line : old) {
+        for (std::size_t i = 0; i < line_entries && line.roots[i] != none; ++i) {
+            std::size_t at = home_of(line.tags[i]);
+            while (root(at) != none) at = after(at);
+            tag(at) = line.tags[i];
+            root(at) = line.roots[i];
+        }
     }
 }
 

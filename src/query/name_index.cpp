@@ -15,8 +15,7 @@ const std::string* living_name(const Graph& graph, Slot slot) {
 
 }  // namespace
 
-NameIndex::NameIndex(Graph& graph)
-    : tracker(graph), by_step(graph.heap), by_path(graph.heap), graph_(graph) {
+NameIndex::NameIndex(Graph& graph) : tracker(graph), by_step(graph), by_path(graph), graph_(graph) {
     const Registry& registry = graph.registry;
     for (Column* column : {registry.name, registry.prefab, registry.child_of->outgoing})
         tracker.follow(*column);

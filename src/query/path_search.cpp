@@ -84,8 +84,8 @@ private:
     }
 
     void consider_lowest(const CodeTable& table, std::uint64_t code) {
-        const Entity lowest = table.lowest(code);
-        if (!lowest || consider(world_.entities.find(lowest), lowest)) return;
+        const Slot lowest = table.lowest_slot(code);
+        if (lowest == none || consider(lowest, table.entity_at(lowest))) return;
         table.for_each(code, [&](Entity /*entity*/, Slot slot) { consider(slot); });
     }
     void consider(Slot slot) {

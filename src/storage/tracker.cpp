@@ -33,7 +33,7 @@ void Tracker::follow(Column& column) {
 // listed, with no bit set.
 void Tracker::clear() noexcept {
     constexpr std::size_t most_pages_kept = 256;
-    if (++clearings_ % 32 == 0 || dirty_.page_count() > most_pages_kept) return dirty_.clear();
+    if (++clearings % 32 == 0 || dirty_.page_count() > most_pages_kept) return dirty_.clear();
     for (auto page = dirty_.next_page(0); page != none; page = dirty_.next_page(page + 1))
         dirty_.reset_page(page);
 }

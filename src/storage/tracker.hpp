@@ -49,6 +49,8 @@ public:
     Storage& storage;
     /// Not zero if there may be a mark. Read and written atomically.
     std::uint32_t stale = 1;
+    /// Counts the calls of clear().
+    std::uint32_t clearings = 0;
     /// The marks do not tell the whole story, so the index must be built afresh.
     bool lost = true;
     /// The index that it is part of, if others may want to find that.
@@ -59,7 +61,6 @@ public:
 private:
     SlotSet dirty_;
     Vector<Column*> followed_;
-    std::uint32_t clearings_ = 0;
 };
 
 /// Marks some slots of one word for the trackers of a column with Hook::tracked.

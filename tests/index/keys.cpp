@@ -39,6 +39,31 @@ TEST(IndexKeys, GivesTheLowestHandleOfManyWithOneKey) {
     EXPECT_EQ(listed(by_hp.all(-8)), entities);
 }
 
+template <class Key> void churn_scattered_keys(Key spread) {
+    struct Ticket {
+        Key number;
+    };
+    World world;
+    Random random;
+    const Index<&Ticket::number> index{world};
+    // Just few enough not to make the table grow, so that its lines overflow.
+    Entities entities(255);
+    world.spawn_n(entities, Ticket{});
+    for (Key round = 0; round < 40; ++round) {
+        for (Key i = 0; i < entities.size(); ++i) {
+            const auto high = static_cast<Key>(random.below(1U << 20U));
+            if (round == 0 || high % 4 == 0) world.set(entities[i], Ticket{high * spread + i});
+        }
+        for (const Entity entity : entities)
+            ASSERT_EQ(index.find(world.get<Ticket>(entity).number), entity);
+    }
+}
+
+TEST(IndexKeys, FindsEveryKeyOfACrowdedTable) {
+    churn_scattered_keys<std::uint32_t>(256);
+    churn_scattered_keys<std::uint64_t>(std::uint64_t{1} << 40U);
+}
+
 TEST(IndexKeys, TellsApartKeysWithOneHash) {
     World world;
     const Index<[](const Health& health) { return Colliding{health.hp}; }> index{world};

@@ -34,14 +34,21 @@ void index_find(Run& run) {
     for (std::size_t i = 0; i < entities.size(); ++i) entities[i] = world.spawn(NetId{plan.key(i)});
     const weft::Index<&NetId::value> by_id{world};
     std::int64_t seen = 0;
+    // The plan's numbers are the handles of `arrays`, so both are given theirs.
+    Entities changed;
+    const auto prepare = [&] {
+        plan.next();
+        changed.clear();
+        for (const std::uint32_t i : plan.changed) changed.push_back(entities[i]);
+    };
     const auto step = [&] {
-        for (std::size_t n = 0; n < plan.changed.size(); ++n)
-            world.set(entities[plan.changed[n]], NetId{plan.new_keys[n]});
+        for (std::size_t n = 0; n < changed.size(); ++n)
+            world.set(changed[n], NetId{plan.new_keys[n]});
         std::int64_t sum = 0;
         for (const std::uint32_t key : plan.sought) sum += by_id.find(key).index();
         seen = sum - std::int64_t{entities[0].index()} * std::ssize(plan.sought);
     };
-    run.time({.prepare = [&] { plan.next(); }, .step = step, .check = [&] { return seen; }});
+    run.time({.prepare = prepare, .step = step, .check = [&] { return seen; }});
 }
 
 void spatial(Run& run) {

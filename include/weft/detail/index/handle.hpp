@@ -83,18 +83,26 @@ void space_in_box(IndexCore& core, const double* low, const double* high, Entity
 void space_nearest(IndexCore& core, const double* centre, std::size_t count, double radius,
                    EntityList& out);
 
+/// The two numbers that change once any of an index's entities may have died.
+struct IndexPulse {
+    const std::uint32_t& stale;
+    const std::uint32_t& catch_ups;
+};
+IndexPulse pulse_of(IndexCore& core);
+
 /// Calls back for each of a search's results that is still alive when its turn comes.
 template <class Callback>
-WEFT_INLINE void visit_living(const Storage& storage, const EntityList& list, Callback& callback) {
+WEFT_INLINE void visit_living(const IndexHandle& index, const EntityList& list,
+                              Callback& callback) {
     static_assert(std::is_invocable_v<Callback&, Entity>,
                   "weft: a search needs a callback that takes an Entity.");
-
-    // Only during a loop does every change show in the version.
-    const LoopGuard loop{&storage};
-    const Version seen = storage.version;
+    const Storage& storage = index.storage();
+    const IndexPulse pulse = pulse_of(index.core());
+    const std::uint32_t seen = pulse.catch_ups;
     for (const Entity entity : list) {
         if constexpr (std::is_invocable_v<Callback&, Entity>) {
-            if (WEFT_LIKELY(storage.version == seen) || storage.alive(entity)) callback(entity);
+            if (WEFT_LIKELY((pulse.stale | (pulse.catch_ups ^ seen)) == 0) || storage.alive(entity))
+                callback(entity);
         }
     }
 }

@@ -138,7 +138,10 @@ template <class K>
 concept Ordered = requires(const K& key) { key < key; };
 
 template <class K> std::uint64_t hash_code(const K& key) {
-    if constexpr (has_exact_code<K>) {
+    if constexpr (has_exact_code<K> && !std::is_floating_point_v<K> && sizeof(K) <= 4) {
+        // Codes of 32 bits are quicker to find.
+        return order_code(key) & 0xFFFFFFFFU;
+    } else if constexpr (has_exact_code<K>) {
         return order_code(key);
     } else if constexpr (Hashable<K>) {
         return std::hash<K>{}(key);
