@@ -47,6 +47,17 @@ Word IndexCore::members(std::uint32_t page, std::uint32_t w) const {
              home.in_prefab[w]);
 }
 
+void IndexCore::page_members(std::uint32_t page, Word* words) const {
+    const Page& home = *storage.slot_table.pages[page];
+    const Word* held = column->words(page);
+    const Word* disabled = storage.registry.disabled->words(page);
+    const Word* prefab = storage.registry.prefab->words(page);
+    for (std::uint32_t w = 0; w < page_words; ++w) {
+        words[w] = (column->rare ? column->word(page, w) : held[w]) & home.live[w] &
+                   ~(disabled[w] | prefab[w] | home.in_prefab[w]);
+    }
+}
+
 void IndexCore::refresh_now() {
     const std::lock_guard guard{lock};
     if (atomic_read(tracker.stale) == 0) return;

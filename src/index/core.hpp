@@ -40,6 +40,9 @@ protected:
     /// The slots of a word that belong in the index: the holders that are not hidden.
     [[nodiscard]] virtual Word members(std::uint32_t page, std::uint32_t w) const;
 
+    /// The same for a whole page, and only for an index of a column's holders.
+    void page_members(std::uint32_t page, Word* words) const;
+
     SharedLock lock;
 
 private:

@@ -127,8 +127,10 @@ private:
     /// Calls `visit(Slot first, Word members)` for each word that has some.
     template <class Visit> void for_each_word(Visit visit) const {
         for (auto page = column->next_page(0); page != none; page = column->next_page(page + 1)) {
+            Word words[page_words];
+            page_members(page, words);
             for (std::uint32_t w = 0; w < page_words; ++w) {
-                if (const Word bits = members(page, w)) visit(page * page_slots + w * 64, bits);
+                if (words[w] != 0) visit(page * page_slots + w * 64, words[w]);
             }
         }
     }

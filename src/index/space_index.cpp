@@ -1,6 +1,10 @@
 // Searches of a Grid. Where the runs that a search covers are in the promised order already, it
 // copies from them. Otherwise it lists the places of the items, and sorts those.
 
+#if defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
 #include "index/grid.hpp"
 
 namespace weft::detail {
@@ -57,6 +61,9 @@ public:
 private:
     static constexpr Real infinity = std::numeric_limits<Real>::infinity();
 
+    /// Whether a Ball can test four items at once.
+    static constexpr bool has_lanes = std::is_same_v<Real, float> && D == 2;
+
     static Real narrow(double number) {
         constexpr double most = std::numeric_limits<Real>::max();
         return number > most ? infinity : number < -most ? -infinity : static_cast<Real>(number);
@@ -97,8 +104,30 @@ private:
             return sum;
         }
         WEFT_INLINE bool operator()(const Item& item) const {
+#if defined(__SSE2__)
+            // The same arithmetic as for a run, so that both round alike.
+            if constexpr (has_lanes) return (test_four(&item, 0) & 1U) != 0;
+#endif
             return distance_squared(item) <= limit;
         }
+#if defined(__SSE2__)
+        /// A bit for each of four items that is inside.
+        [[nodiscard]] WEFT_INLINE std::uint32_t test_four(const Item* item,
+                                                          std::size_t step) const {
+            // NOLINTBEGIN(portability-simd-intrinsics)
+            const __m128 low = _mm_movelh_ps(load(item[0]), load(item[step]));
+            const __m128 high = _mm_movelh_ps(load(item[2 * step]), load(item[3 * step]));
+            const __m128 x = _mm_sub_ps(_mm_shuffle_ps(low, high, 0x88), _mm_set1_ps(centre[0]));
+            const __m128 y = _mm_sub_ps(_mm_shuffle_ps(low, high, 0xDD), _mm_set1_ps(centre[1]));
+            const __m128 sum = _mm_add_ps(_mm_mul_ps(x, x), _mm_mul_ps(y, y));
+            return static_cast<std::uint32_t>(
+                _mm_movemask_ps(_mm_cmple_ps(sum, _mm_set1_ps(limit))));
+            // NOLINTEND(portability-simd-intrinsics)
+        }
+        static __m128 load(const Item& item) {
+            return _mm_castsi128_ps(_mm_loadl_epi64(reinterpret_cast<const __m128i*>(item.at)));
+        }
+#endif
         Real centre[D];
         Real radius;
         Real limit;
@@ -169,6 +198,24 @@ private:
         for_each_later(cells, consider);
     }
 
+    template <class Shape>
+    WEFT_INLINE static Entity* keep_by_fours(const Shape& shape, const Item* item, const Item* last,
+                                             Entity* next) {
+        // For each set of four bits, how many are set among the first one, two, three and four.
+        static constexpr std::uint8_t kept[16][4] = {
+            {0, 0, 0, 0}, {1, 1, 1, 1}, {0, 1, 1, 1}, {1, 2, 2, 2}, {0, 0, 1, 1}, {1, 1, 2, 2},
+            {0, 1, 2, 2}, {1, 2, 3, 3}, {0, 0, 0, 1}, {1, 1, 1, 2}, {0, 1, 1, 2}, {1, 2, 2, 3},
+            {0, 0, 1, 2}, {1, 1, 2, 3}, {0, 1, 2, 3}, {1, 2, 3, 4}};
+        for (; item < last; item += 4) {
+            const std::uint32_t in_run = (1U << std::min<std::ptrdiff_t>(last - item, 4)) - 1;
+            const std::uint8_t* places = kept[shape.test_four(item, 1) & in_run];
+            next[0] = item[0].entity;
+            for (std::size_t i = 1; i < 4; ++i) next[places[i - 1]] = item[i].entity;
+            next += places[3];
+        }
+        return next;
+    }
+
     template <class Shape> WEFT_INLINE void list(const Shape shape, EntityList& out) const {
         const Cells cells = cells_of(shape.bounds());
         bool needs_sorting = cells.laps || this->cell == IndexHandle::any_cell;
@@ -187,7 +234,14 @@ private:
         for_each_run(cells, [&](std::uint32_t bucket, std::uint32_t end) {
             const Item* item = items.data() + starts[bucket];
             const Item* const last = items.data() + starts[end];
-            Entity* next = out.extend(static_cast<std::size_t>(last - item));
+            Entity* next = out.extend(static_cast<std::size_t>(last - item) + 3);
+#if defined(__SSE2__)
+            if constexpr (has_lanes && std::is_same_v<Shape, Ball>) {
+                // The last four may reach past the run, but not past the array.
+                if (WEFT_LIKELY(items.end() - last >= 3))
+                    return out.end_at(keep_by_fours(shape, item, last, next));
+            }
+#endif
             // Every item is written and only a match is kept, as a branch would be a guess.
             for (; item != last; ++item) {
                 *next = item->entity;

@@ -99,10 +99,14 @@ WEFT_INLINE void visit_living(const IndexHandle& index, const EntityList& list,
     const Storage& storage = index.storage();
     const IndexPulse pulse = pulse_of(index.core());
     const std::uint32_t seen = pulse.catch_ups;
-    for (const Entity entity : list) {
-        if constexpr (std::is_invocable_v<Callback&, Entity>) {
-            if (WEFT_LIKELY((pulse.stale | (pulse.catch_ups ^ seen)) == 0) || storage.alive(entity))
-                callback(entity);
+    if constexpr (std::is_invocable_v<Callback&, Entity>) {
+        const Entity* next = list.begin();
+        const Entity* const end = list.end();
+        // Where the callback provably changes nothing, this is a plain loop.
+        for (; next != end && (pulse.stale | (pulse.catch_ups ^ seen)) == 0; ++next)
+            callback(Entity{*next});
+        for (; WEFT_UNLIKELY(next != end); ++next) {
+            if (storage.alive(*next)) callback(Entity{*next});
         }
     }
 }
