@@ -110,7 +110,7 @@ TEST_P(RandomChains, QueriesAndWatchesAgreeWithASearch) {
         if (budget > 0 && budget-- % 2 == 0) change();
     };
     std::vector<ScopedConnection> connections;
-    for (Connection connection :
+    for (const Connection& connection :
          {via.on_add(meddle), via.on_remove(meddle), by_links.on_exit(meddle),
           cases[0].watch.on_enter(meddle), cases[0].watch.on_exit(meddle),
           world.component<Health>().on_remove(meddle)})
