@@ -215,7 +215,7 @@ public:
             static_assert(!Caller::takes_services,
                           "weft: a join's callback takes a const Match&, an Entity and values. For "
                           "a system's parameters, give the join to Schedule::each().");
-            Caller::check(handle_);
+            Caller::require_fit(handle_);
             for (detail::JoinPass pass{handle_}; pass.next();)
                 Caller::call(callback, Match{pass}, pass, nullptr);
         }
@@ -295,7 +295,7 @@ public:
         : join_(join.handle_),
           parameters_(join_parameters(Internals::storage(world), join_, Caller::parameters)),
           callback_(std::move(callback)) {
-        Caller::check(join_);
+        Caller::require_fit(join_);
     }
 
     Body body() {

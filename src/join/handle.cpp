@@ -74,7 +74,7 @@ void JoinHandle::add(std::span<const GivenTerm> terms) {
 
 std::uint32_t JoinHandle::variable(std::string_view name) const { return spec().variable(name); }
 
-void JoinHandle::check(std::span<const ValueParameter> parameters) const {
+void JoinHandle::require_fit(std::span<const ValueParameter> parameters) const {
     const JoinSpec& join = spec();
     if (parameters.size() != join.values.size()) {
         join.storage.fail(ErrorCode::invalid_argument,

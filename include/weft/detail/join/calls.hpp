@@ -62,11 +62,11 @@ template <std::size_t... I, class... Ps> struct JoinCaller<std::index_sequence<I
     /// With one to spare. Only the services ask the scheduler for anything.
     static constexpr Parameter parameters[] = {join_parameter<Ps>()..., {}};
 
-    static void check(const JoinHandle& join) {
+    static void require_fit(const JoinHandle& join) {
         ValueParameter values[sizeof...(Ps) + 1]{};
         ValueParameter* end = values;
         (describe<Ps>(end), ...);
-        if (end != values) join.check({values, end});
+        if (end != values) join.require_fit({values, end});
     }
     /// `Solution` is Match.
     template <class Function, class Solution>

@@ -71,7 +71,7 @@ public:
     /// An error if no variable has the name.
     [[nodiscard]] std::uint32_t variable(std::string_view name) const;
     /// An error unless the parameters fit the join's values.
-    void check(std::span<const ValueParameter> parameters) const;
+    void require_fit(std::span<const ValueParameter> parameters) const;
 
     FixedVariables fixed;
 
