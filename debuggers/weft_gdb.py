@@ -266,8 +266,7 @@ class World:
         """Gives the serial and the text of each of a source's pairs under one relation."""
         # Every Storage is the start of a Graph, whose first member is the pool of edges, and that
         # begins with a Vector of chunks and a Vector of their values.
-        last = self.storage["weak_worlds"]
-        pool = int(last.address) + last.type.sizeof
+        pool = int(self.storage.address) + self.storage.type.sizeof
         pointers = self.storage["slot_sets"].type
         chunks, values = (Vector(value_at(pool + i * pointers.sizeof, pointers)) for i in (0, 1))
         relation = outgoing["owner"]
@@ -280,7 +279,7 @@ class World:
             text = f"({label(relation)}, {self.name(target)})"
             home = relation if int(relation["type"]["size"]) else self.column(target)
             cells = int(values[chunk])
-            cell = number_at(cells + at * last.type.sizeof, "P") if cells else 0
+            cell = number_at(cells + at * struct.calcsize("P"), "P") if cells else 0
             if cell and home is not None:
                 text += f" = {value_text(home, cell)}"
             yield serial, text

@@ -16,7 +16,7 @@ class RuntimeShape;
 }
 
 /// How a component's values are stored.
-enum class Layout {
+enum class Layout : std::uint8_t {
     paged,   ///< Arrays of whole values, indexed by slot. The fastest to iterate.
     sparse,  ///< A pool with stable addresses, for rare or large values.
     fields,  ///< One array for each described field, for SIMD code.

@@ -26,7 +26,7 @@ struct WorldOptions {
 };
 
 /// What happens to an entity when something that it refers to is destroyed.
-enum class Cleanup {
+enum class Cleanup : std::uint8_t {
     remove,   ///< It loses the pair or the id.
     destroy,  ///< It is destroyed too.
 };

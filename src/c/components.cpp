@@ -50,7 +50,8 @@ FieldSpec spec_of(const weft_field_desc& field) {
 
 ComponentSpec spec_of(const weft_component_desc& desc) {
     ComponentSpec spec{required(desc.name, "name"),
-                       static_cast<Layout>(desc.layout),
+                       // An unknown layout must stay one, for define() to refuse.
+                       static_cast<Layout>(std::min<std::uint32_t>(desc.layout, UINT8_MAX)),
                        {},
                        desc.size,
                        desc.alignment != 0 ? desc.alignment : 1,

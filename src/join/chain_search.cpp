@@ -3,12 +3,12 @@
 namespace weft::detail {
 
 void ChainSearch::aim(const Column& relation, Slot origin) {
-    if (relation_ == &relation && origin_ == origin && link_version_ == relation.link_version)
+    if (relation_ == &relation && origin_ == origin && link_version_ == relation.link_version())
         return;
     for (const Slot slot : found_) seen_[slot / 64] = 0;
     found_.clear();
     relation_ = &relation;
-    link_version_ = relation.link_version;
+    link_version_ = relation.link_version();
     origin_ = origin;
     edge_ = first_edge(relation, side_, origin);
     expanded_ = 0;
@@ -63,7 +63,8 @@ void CycleSearch::leave(const Column& relation) {
 
 bool CycleSearch::is_on_cycle(const Column& relation, Slot slot) {
     // Forgotten meanwhile, so that a failed allocation leaves nothing half done.
-    if (std::exchange(relation_, nullptr) != &relation || link_version_ != relation.link_version) {
+    if (std::exchange(relation_, nullptr) != &relation ||
+        link_version_ != relation.link_version()) {
         while (!marked_.empty()) marks_[marked_.pop_back()] = 0;
         path_.clear();
         open_.clear();
@@ -83,7 +84,7 @@ bool CycleSearch::is_on_cycle(const Column& relation, Slot slot) {
         while (mark != 0 && roots_.back() > mark) roots_.pop_back();
     }
     relation_ = &relation;
-    link_version_ = relation.link_version;
+    link_version_ = relation.link_version();
     return marks_[slot] == on_cycle;
 }
 

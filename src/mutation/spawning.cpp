@@ -78,6 +78,7 @@ class ResolvedParts {
 public:
     ResolvedParts(State& state, const char* operation, std::span<const Part> given)
         : list_(state.part_lists, state.heap) {
+        list_->reserve(given.size());
         for (const Part& part : given) {
             list_->push_back({declare(state, part.key), part.source});
             require_addable({state, operation, &list_->back().key, {}}, part.source);

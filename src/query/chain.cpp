@@ -86,14 +86,14 @@ bool Chain::build(const Graph& graph, const Route& route, std::size_t limit) noe
     if (found > limit) return false;
     count = found;
     relation_ = route.relation;
-    link_version_ = relation_->link_version;
+    link_version_ = relation_->link_version();
     version_ = graph.version;
     return true;
 }
 
 bool Chain::has_same_links(const Route& route) const {
     return relation_ != nullptr && relation_ == route.relation &&
-           link_version_ == relation_->link_version;
+           link_version_ == relation_->link_version();
 }
 
 bool Chain::is_current(const Route& route) const {

@@ -46,7 +46,7 @@ RuntimeShape::RuntimeShape(Heap& heap, const ComponentSpec& spec)
 
     root_.name = keep(spec.name);
     if (spec.name.empty()) refuse("the component has no name. Give it one");
-    if (layout_ < Layout::paged || layout_ > Layout::fields) {
+    if (layout_ > Layout::fields) {
         refuse("the layout is unknown. Use paged, sparse or fields");
     }
     if (spec.size != 0) {

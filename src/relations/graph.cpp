@@ -64,7 +64,7 @@ WEFT_INLINE void detach(Graph& graph, Column& index, Side::Value side, EdgeId id
 void note_change(Graph& graph, Column& relation, Slot source, bool backward) {
     mark_trackers(*relation.outgoing, source);
     graph.changed();
-    ++relation.link_version;
+    ++relation.outgoing->link_changes;
     // The stamp of `outgoing` as a whole stands for all of the relation's links.
     graph.edges.stamp = relation.outgoing->stamp = graph.slot_table.stamp;
     if (&relation != graph.registry.child_of) return;

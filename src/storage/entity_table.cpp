@@ -38,7 +38,7 @@ void EntityTable::grow_spare(std::size_t size) {
 }
 
 void EntityTable::grow_dense(std::size_t size) {
-    size = std::min<std::size_t>(std::max({size, dense.size() * 2, std::size_t{first_page_slots}}),
+    size = std::min<std::size_t>(std::max({size, dense.size() * 2, std::size_t{32}}),
                                  first_component_index);
     grow_spare(size + far_records.size());
     const std::size_t before = dense.size();

@@ -33,8 +33,8 @@ SlotTable::SlotTable(Storage& world)
       groups_by_hash(world.heap),
       storage_(world) {
     Finally undo{[this] { release(); }};
-    groups.reserve(16);
-    groups_by_hash.reserve(10);
+    groups.reserve(8);
+    groups_by_hash.reserve(4);
     for (const auto kind : {Group::Kind::shared, Group::Kind::components, Group::Kind::transit}) {
         add_group(kind, {}, {});
     }

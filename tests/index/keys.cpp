@@ -88,8 +88,8 @@ TEST(IndexKeys, OrdersAndFindsStrings) {
         }
         Entities expected = entities;
         const auto name = [&](Entity entity) { return world.get<Name>(entity).value; };
-        std::stable_sort(expected.begin(), expected.end(),
-                         [&](Entity a, Entity b) { return name(a) < name(b); });
+        std::ranges::sort(expected, {},
+                          [&](Entity entity) { return std::pair{name(entity), entity}; });
         ASSERT_EQ(listed(in_order.all()), expected);
         const std::string low = name(expected[100]);
         const std::string high = name(expected[300]);

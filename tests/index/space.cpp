@@ -41,8 +41,8 @@ TEST(SpatialIndex, AgreesWithAScanInThreeDimensions) {
         const auto scan = [&](auto passes, auto rank) {
             Entities found = sorted(entities);
             std::erase_if(found, [&](Entity entity) { return !passes(world.get<Voxel>(entity)); });
-            std::stable_sort(found.begin(), found.end(), [&](Entity a, Entity b) {
-                return rank(world.get<Voxel>(a)) < rank(world.get<Voxel>(b));
+            std::ranges::sort(found, {}, [&](Entity entity) {
+                return std::pair{rank(world.get<Voxel>(entity)), entity};
             });
             return found;
         };

@@ -132,6 +132,11 @@ struct Column : Directory, Pinned {
         return is_tag() ? nullptr : values(*block(page_of(slot))) + offset_of(slot) * type->size;
     }
 
+    /// Advances when one of this id's pairs comes, goes or moves, other than by a restore.
+    [[nodiscard]] std::uint64_t link_version() const {
+        return outgoing != nullptr ? outgoing->link_changes : 0;
+    }
+
     /// The holders among 64 slots.
     [[nodiscard]] Word word(std::uint32_t page, std::uint32_t w) const;
     /// The first page from `page` on that may have a holder, or `none`.
@@ -188,8 +193,13 @@ struct Column : Directory, Pinned {
     /// The block last changed, or else one of no page.
     Block* recent = const_cast<Block*>(&no_block);
 
-    /// A Newborn::place in which the newborn is known to stay when it gains this id.
-    std::uint64_t keeps_newborn_in = 0;
+    // A column is paid for by each entity that is used as a tag, so its fields are packed.
+    union {
+        /// A Newborn::place in which the newborn is known to stay when it gains this id.
+        std::uint64_t keeps_newborn_in = 0;
+        /// In an `outgoing` index, which no newborn gains: its owner's link_version().
+        std::uint64_t link_changes;
+    };
     const TypeInfo* type;
     std::uint32_t values_start;
     /// The size of a value, if they lie whole in the blocks; otherwise 0.
@@ -201,7 +211,10 @@ struct Column : Directory, Pinned {
     bool retired = false;
     /// Set once World::component() has named it.
     bool declared = false;
+    bool short_block_free = false;
     Traits traits;
+    /// The changes under way that refer to this column.
+    std::uint32_t pins = 0;
     Entity id;
     Storage* storage;
     Observers* observers = nullptr;
@@ -215,9 +228,7 @@ struct Column : Directory, Pinned {
     std::uint32_t block_count = 0;
     /// Where the registry lists it.
     std::uint32_t position = 0;
-    /// The changes under way that refer to this column.
-    std::uint32_t pins = 0;
-    bool short_block_free = false;
+
     Block* spare = nullptr;
     /// A block with room for the values of the first page only, once it has had one. It is in no
     /// slab and never spare.
@@ -230,8 +241,7 @@ struct Column : Directory, Pinned {
     HashMap cells;
     /// From source and target to edge, for each of this id's pairs but a source's first.
     HashMap later_edges;
-    /// Advances when one of this id's pairs comes, goes or moves, other than by a restore.
-    std::uint64_t link_version = 0;
+
     /// Sparse values, the values of pairs, and values kept for listeners.
     ValuePool pool;
     /// The world's one value of this type, if it has one.

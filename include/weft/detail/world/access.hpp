@@ -42,7 +42,7 @@ struct Spot {
 
     [[nodiscard]] WEFT_INLINE std::uint32_t offset() const { return offset_of(slot); }
     [[nodiscard]] WEFT_INLINE bool held() const {
-        return WEFT_LIKELY(block != nullptr) && has_bit();
+        return WEFT_LIKELY(block != nullptr) && WEFT_LIKELY(has_bit());
     }
     [[nodiscard]] WEFT_INLINE bool has_bit() const {
         return (block->words[offset() / 64] >> (slot % 64) & 1U) != 0;
