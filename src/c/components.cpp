@@ -1,5 +1,7 @@
 // Defining components, and asking about them.
 
+#include <algorithm>
+
 #include "c/world.hpp"
 #include "doors/builder_live.hpp"
 #include "reflect/shape_numbers.hpp"

@@ -62,6 +62,8 @@ static void a_bad_definition_is_refused(void) {
     FAILS(weft_define(world, &desc, &made), WEFT_ERROR_INVALID_ARGUMENT, "'x' has the kind 15");
     field.kind = WEFT_F32;
     FAILS(weft_define(world, &desc, &made), WEFT_ERROR_NAME_CONFLICT, "Position");
+    desc.layout = 256;
+    FAILS(weft_define(world, &desc, &made), WEFT_ERROR_INVALID_ARGUMENT, "layout");
     desc.layout = 9;
     FAILS(weft_define(world, &desc, &made), WEFT_ERROR_INVALID_ARGUMENT, "layout");
     size_t count;
