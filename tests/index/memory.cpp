@@ -42,12 +42,18 @@ TEST(IndexMemory, AllocatesNothingOnceWarm) {
     const Entities entities = scatter(world, random, 1000);
     const Audit audit{world};
     const auto frames = [&] {
+        // The same each time, as other values could need more room than any before them.
+        Random again;
         for (int frame = 0; frame < 12; ++frame) {
-            for (int i = 0; i < (frame % 3 == 0 ? 2000 : 20); ++i)
-                world.set(entities[random.below(entities.size())], somewhere(random));
+            for (int i = 0; i < (frame % 3 == 0 ? 2000 : 20); ++i) {
+                const Entity entity = entities[again.below(entities.size())];
+                world.set(entity, somewhere(again));
+            }
             EXPECT_TRUE(audit.is_right());
         }
     };
+    // The second run is the first to start from where these frames end.
+    frames();
     frames();
     const std::size_t requests = allocator.requests();
     frames();

@@ -1,4 +1,5 @@
-// A search for each entity would take minutes or hours here, and recursion would overflow the stack.
+// A search for each entity would take minutes or hours here, and recursion would overflow the
+// stack.
 
 #include "support/fixtures.hpp"
 
