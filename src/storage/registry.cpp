@@ -51,7 +51,7 @@ Registry::Registry(Storage& world)
     columns.reserve(16);
     plain_.reserve(8);
     by_id_.reserve(10);
-    by_name_.reserve(20);
+    by_name_.reserve(10);
     marker = world.heap.make<Column>(world, no_value, Layout::paged, Role::marker, false);
     IdBlock builtins{first_component_index, first_plain_index};
     child_of = &declare(type_info<ChildOf>, &builtins);
