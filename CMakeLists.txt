@@ -12,7 +12,7 @@ if(PROJECT_IS_TOP_LEVEL)
     include(cmake/WeftDevelopment.cmake)
 endif()
 
-set(core_patterns base reflect storage relations query mutation world schedule snapshot join index doors)
+set(core_patterns base reflect storage relations query mutation world schedule snapshot join index prefab doors)
 list(TRANSFORM core_patterns REPLACE ".+" "src/\\0/*.cpp")
 file(GLOB core_sources CONFIGURE_DEPENDS ${core_patterns})
 weft_add_library(core SOURCES ${core_sources})

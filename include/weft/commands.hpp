@@ -99,6 +99,17 @@ public:
             return {};
         }
     }
+    /// The same, for a linked instance: see weft::instantiate_linked().
+    template <class... Ts> Pending instantiate_linked(Subject prefab, Ts&&... overrides) {
+        if constexpr (detail::can_carry<Ts...>) {
+            using Cargo = detail::CargoOf<Ts...>;
+            return pending(record<Cargo::link, Cargo>(party(prefab), std::in_place,
+                                                      std::forward<Ts>(overrides)...));
+        } else {
+            detail::refuse_to_carry<Ts...>();
+            return {};
+        }
+    }
     /// Destroys the entity.
     void destroy(Subject entity) { record<detail::apply_destroy, NoPayload>(party(entity)); }
     /// Removes every component and pair.

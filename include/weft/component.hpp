@@ -48,6 +48,14 @@ public:
     /// Leaves it out of snapshots, checksums and files.
     Component transient() const { return choose("transient", &detail::Traits::transient, true); }
 
+    /// From now on, linked instances hold no copy of it: they read their prefab's, through the term
+    /// Inherited of <weft/prefab.hpp>. Pairs do not count. An error for a builtin, an entity tag,
+    /// and a type that cannot be copied or has the `fields` layout.
+    Component shared() const {
+        share_component(*storage_, id_);
+        return *this;
+    }
+
     /// From now on, an entity that gains this component gains a value-initialised `Required` too,
     /// and what that requires, unless it has one. Listeners hear of them once all are in place.
     ///

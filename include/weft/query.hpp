@@ -250,6 +250,7 @@ private:
 
     Query(const detail::Storage& storage, bool read_only) : spec_(storage, read_only) {
         (detail::Fetch<Terms>::add_to(spec_), ...);
+        (detail::Conditions<Terms>::add_to(spec_), ...);
     }
 
     template <class Edit> Query edited(Edit edit) const {

@@ -444,6 +444,62 @@ WEFT_API weft_entity weft_find_prefab(const weft_world* world, const char* path)
 WEFT_API weft_status weft_path(const weft_world* world, weft_entity entity, weft_buffer* path);
 
 /// @}
+/// \name Linked prefabs
+/// @{
+
+/// The relation from a linked instance, or a part of one, to what it is a copy of. A world has it,
+/// and the next, once it has had such an instance.
+#define WEFT_INSTANCE_OF UINT64_C(0xF000002000000001)
+/// The relation from each part of a linked instance to its root.
+#define WEFT_PART_OF_INSTANCE UINT64_C(0xF000002100000001)
+
+/// The kinds of override.
+enum {
+    WEFT_OVERRIDE_CHANGED = 0,        ///< A field, a value, or an exclusive relation's target.
+    WEFT_OVERRIDE_ADDED = 1,          ///< An id that the prefab did not give.
+    WEFT_OVERRIDE_REMOVED = 2,        ///< An id that it gave is gone.
+    WEFT_OVERRIDE_CHILD_ADDED = 3,    ///< A child that is no part of the prefab.
+    WEFT_OVERRIDE_CHILD_REMOVED = 4,  ///< The copy of one of its children is gone.
+};
+
+/// One way in which a linked instance differs from what its prefab last gave it.
+typedef struct weft_override {
+    size_t struct_size;  ///< The struct's sizeof.
+    const char* field;   ///< Such as "stats.armour". Empty or null for all of the id.
+    uint64_t kind;       ///< A WEFT_OVERRIDE_ kind.
+    weft_entity entity;  ///< The instance, or one of its parts.
+    weft_id id;          ///< The component, tag or pair; zero for a child.
+    weft_entity child;   ///< The child that was added, or the prefab's that was removed.
+} weft_override;
+
+/// As weft_spawn_n() with a `prefab`, to which the copies are linked. With WEFT_PREFAB among the
+/// `ids`, they are variants.
+WEFT_API weft_status weft_spawn_linked(weft_world* world, const weft_spawn_desc* desc, size_t count,
+                                       weft_entity* entities);
+/// From now on, linked instances hold no copy of the component. See weft_inherited_from().
+WEFT_API weft_status weft_share(weft_world* world, weft_entity component);
+/// The entity itself if it has the component, or else the nearest prefab that it is linked to and
+/// that has, or null.
+WEFT_API weft_entity weft_inherited_from(const weft_world* world, weft_entity entity,
+                                         weft_entity component);
+/// Gives the prefab's linked instances its changes, wherever they have no override.
+WEFT_API weft_status weft_propagate(weft_world* world, weft_entity prefab);
+/// Lists the overrides of an instance and its parts, or of one part, and then calls `visit` for
+/// each. What it is given lasts for that call.
+WEFT_API weft_status weft_each_override(const weft_world* world, weft_entity instance,
+                                        weft_status (*visit)(void* context, const weft_override*),
+                                        void* context);
+/// Makes an id, or one `field` of it, as the prefab has it. With a null `id`, undoes all overrides.
+WEFT_API weft_status weft_revert(weft_world* world, weft_entity entity, const weft_id* id,
+                                 const char* field);
+/// Undoes one override, if it still holds.
+WEFT_API weft_status weft_revert_override(weft_world* world, const weft_override* change);
+/// Makes the same change to the instance's prefab, and propagates it.
+WEFT_API weft_status weft_apply_override(weft_world* world, const weft_override* change);
+/// Makes a linked instance a plain one, with copies of the shared values.
+WEFT_API weft_status weft_unlink_instance(weft_world* world, weft_entity instance);
+
+/// @}
 /// \name Queries
 /// @{
 
@@ -824,6 +880,10 @@ WEFT_API weft_status weft_commands_spawn_n(weft_commands* commands, const weft_s
                                            size_t count,
                                            weft_status (*then)(void* context, weft_entity entity),
                                            void* context, weft_release_fn release);
+/// The same, for a weft_spawn_linked().
+WEFT_API weft_status weft_commands_spawn_linked(
+    weft_commands* commands, const weft_spawn_desc* desc, size_t count,
+    weft_status (*then)(void* context, weft_entity entity), void* context, weft_release_fn release);
 /// Records a call, which may change the world.
 WEFT_API weft_status weft_commands_run(weft_commands* commands, weft_status (*run)(void* context),
                                        void* context, weft_release_fn release);

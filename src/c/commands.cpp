@@ -73,15 +73,16 @@ public:
     using Then = weft_status (*)(void*, weft_entity);
 
     RecordedBatch(WorldView world, const weft_spawn_desc& desc, std::size_t count, Then then,
-                  Context context)
+                  Context context, bool linked)
         : kind_(world),
           entities_(world.heap()),
           pool_(world.heap()),
           count_(count),
           chosen_(desc.handles != nullptr),
+          linked_(linked),
           then_(then),
           context_(std::move(context)) {
-        require_one_origin(desc);
+        require_one_origin(desc, linked);
         if (count > detail::first_component_index)
             refuse_argument("`count` is more than a world can hold. Spawn fewer.");
         kind_.add_all(desc.ids, desc.values, desc.id_count);
@@ -94,9 +95,9 @@ public:
     void operator()(World& world) {
         if (kind_.is_doomed(world) || (prefab_ && !world.alive(*prefab_))) return;
         if (then_ != nullptr) entities_.resize(count_);
-        kind_.spawn(
-            world, count_, entities_.data(),
-            {chosen_ ? entities_.data() : nullptr, pool_.data(), prefab_ ? &*prefab_ : nullptr});
+        kind_.spawn(world, count_, entities_.data(),
+                    {chosen_ ? entities_.data() : nullptr, pool_.data(),
+                     prefab_ ? &*prefab_ : nullptr, linked_});
         for (const Entity entity : entities_) {
             if (then_ != nullptr && world.alive(entity))
                 call_back(world, then_, context_.get(), to_c(entity));
@@ -111,11 +112,19 @@ private:
     std::optional<Entity> prefab_;
     std::size_t count_;
     bool chosen_;
+    bool linked_;
     Then then_;
     Context context_;
 };
 
 Commands& buffer_of(weft_commands* commands) { return required(commands, "commands")->buffer; }
+
+void record_batch(weft_commands* commands, const weft_spawn_desc* desc, std::size_t count,
+                  RecordedBatch::Then then, Context context, bool linked) {
+    Commands& buffer = buffer_of(commands);
+    buffer.run(RecordedBatch{commands->world, read_struct(desc, "desc"), count, then,
+                             std::move(context), linked});
+}
 
 }  // namespace
 
@@ -159,12 +168,16 @@ weft_status weft_commands_spawn_n(weft_commands* commands, const weft_spawn_desc
                                   size_t count,
                                   weft_status (*then)(void* context, weft_entity entity),
                                   void* context, weft_release_fn release) {
-    return guarded(__func__, [&] {
-        Context owned{context, release};
-        Commands& buffer = buffer_of(commands);
-        buffer.run(RecordedBatch{commands->world, read_struct(desc, "desc"), count, then,
-                                 std::move(owned)});
-    });
+    return guarded(__func__,
+                   [&] { record_batch(commands, desc, count, then, {context, release}, false); });
+}
+
+weft_status weft_commands_spawn_linked(weft_commands* commands, const weft_spawn_desc* desc,
+                                       size_t count,
+                                       weft_status (*then)(void* context, weft_entity entity),
+                                       void* context, weft_release_fn release) {
+    return guarded(__func__,
+                   [&] { record_batch(commands, desc, count, then, {context, release}, true); });
 }
 
 weft_status weft_commands_run(weft_commands* commands, weft_status (*run)(void* context),

@@ -11,9 +11,9 @@ using namespace weft::c;
 
 namespace {
 
-void spawn_all(World& world, const weft_spawn_desc& desc, std::size_t count,
-               weft_entity* entities) {
-    require_one_origin(desc);
+void spawn_all(World& world, const weft_spawn_desc& desc, std::size_t count, weft_entity* entities,
+               bool linked = false) {
+    require_one_origin(desc, linked);
 
     detail::EntityBuilder kind{world};
     array(desc.ids, desc.id_count, "ids");
@@ -22,7 +22,7 @@ void spawn_all(World& world, const weft_spawn_desc& desc, std::size_t count,
     static_assert(sizeof(Entity) == sizeof(weft_entity));
     kind.commit(count, reinterpret_cast<Entity*>(entities),
                 {reinterpret_cast<const Entity*>(desc.handles), desc.pool,
-                 reinterpret_cast<const Entity*>(desc.prefab)});
+                 reinterpret_cast<const Entity*>(desc.prefab), linked});
 }
 
 detail::ColumnView resource_column(const weft_world* world, weft_entity component) {
@@ -52,6 +52,14 @@ weft_status weft_spawn_n(weft_world* world, const weft_spawn_desc* desc, size_t 
         const weft_spawn_desc given = read_struct(desc, "desc");
         if (entities != nullptr && entities != given.handles) std::fill_n(entities, count, 0);
         spawn_all(world_of(world), given, count, entities);
+    });
+}
+
+weft_status weft_spawn_linked(weft_world* world, const weft_spawn_desc* desc, size_t count,
+                              weft_entity* entities) {
+    return guarded(__func__, [&] {
+        if (entities != nullptr) std::fill_n(entities, count, 0);
+        spawn_all(world_of(world), read_struct(desc, "desc"), count, entities, true);
     });
 }
 

@@ -17,6 +17,10 @@ void EntityBuilder::commit(std::size_t count, Entity* out, const Origin& origin)
     Group* pool = origin.pool != nullptr ? &state_.slot_table.pool(origin.pool) : nullptr;
     if (origin.handles == nullptr && origin.prefab == nullptr && count != 1)
         return spawn_many(state_, parts, pool, count, out);
+    if (origin.linked) {
+        instantiate_linked(state_, *origin.prefab, parts, count, out);
+        return;
+    }
     std::size_t done = 0;
     const Finally clear_the_rest{[&] {
         if (out != nullptr) std::fill(out + done, out + count, Entity{});

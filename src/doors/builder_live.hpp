@@ -23,6 +23,8 @@ public:
         const Entity* handles = nullptr;
         const char* pool = nullptr;
         const Entity* prefab = nullptr;
+        /// Whether the copies of `prefab` are linked to it.
+        bool linked = false;
     };
 
     explicit EntityBuilder(World& world)

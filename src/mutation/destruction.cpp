@@ -9,6 +9,7 @@
 
 #include <algorithm>
 
+#include "mutation/inheritance.hpp"
 #include "mutation/listener.hpp"
 #include "mutation/removal.hpp"
 #include "mutation/watch_state.hpp"
@@ -224,6 +225,7 @@ void strip(State& state, OpenChange& death) {
 }
 
 void finish(State& state, Slot slot, FirstException& thrown) {
+    if (state.registry.instance_of != nullptr) release_instances(state, slot, thrown);
     drop_pairs_to(state, slot, thrown);
     Column* own = own_column(state, slot);
     if (own != nullptr) {

@@ -2,6 +2,8 @@
 
 #include <weft/detail/query/lookups.hpp>
 
+#include "mutation/copied_ids.hpp"
+#include "mutation/inheritance.hpp"
 #include "mutation/insertion.hpp"
 #include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
@@ -10,31 +12,6 @@
 
 namespace weft::detail {
 namespace {
-
-// The columns of the copies that serve as tags or relations. If the copies never come to life, the
-// columns go with them.
-class CopiedIds : Pinned {
-public:
-    explicit CopiedIds(State& state) : state_(state), columns_(state.heap) {}
-    ~CopiedIds() {
-        for (Column* column : columns_) {
-            --column->pins;
-            state_.registry.release_if_unused(*column);
-        }
-    }
-
-    void open(Entity copy, const Column& original) {
-        columns_.reserve(columns_.size() + 1);
-        Column& column = state_.registry.open(copy);
-        ++column.pins;
-        columns_.push_reserved(&column);
-        state_.registry.set_traits(column, original.traits);
-    }
-
-private:
-    State& state_;
-    Vector<Column*> columns_;
-};
 
 // Copies one tree. The nth entity of the birth is the copy of the nth of the tree.
 //
@@ -136,7 +113,17 @@ private:
     // Sorts what a node's copy takes from it into `plain_` and `holdings_`.
     void survey(std::size_t node, Slot original) {
         const std::size_t first = holdings_->size();
-        const auto is_copied = [&](HeldId id) { return node != 0 || is_kept(key_of(state_, id)); };
+        const auto is_copied = [&](HeldId id) {
+            return !Registry::is_link_id(id.column->id) &&
+                   (node != 0 || is_kept(key_of(state_, id)));
+        };
+        // A plain copy has no link, so it needs the values that its original has through one.
+        for_each_inherited(state_, original, [&](Column& column, Slot /*holder*/) {
+            const auto is_it = [&](HeldId id) { return id.column == &column; };
+            if (is_copied({&column, none}) &&
+                std::none_of(holdings_->begin() + first, holdings_->end(), is_it))
+                holdings_->push_back({&column, none});
+        });
         state_.for_each_column(original, [&](Column& column) {
             if (column.role == Role::outgoing) {
                 for_each_edge(state_, *column.owner, Side::source, original, [&](EdgeId edge) {
@@ -200,6 +187,7 @@ private:
                 birth_.add(call, slot, source, key.pair ? copy_of(key.target) : none);
             };
             if (key.pair) return copy(state_.edges.value(edge));
+            if (is_shared(*held.column)) original = holder_for(state_, *held.column, original);
             if (key.column->layout != Layout::fields) return copy(held.column->value(original));
             copy(WholeValue{*key.column->block(page_of(original)), offset_of(original)}.get());
         });

@@ -23,6 +23,10 @@ void disconnect_all(State& state) {
 }
 
 void tear_down(State& state) {
+    // No instance will outlive its prefab, so none needs a copy of what it shares.
+    for (Column* column : state.registry.columns) {
+        if (column->observers != nullptr) column->observers->shared = false;
+    }
     for (int round = 0;; ++round) {
         if (round >= rounds_with_listeners) disconnect_all(state);
         if (state.entities.alive != 0 || state.slot_table.components().page_count != 0) {

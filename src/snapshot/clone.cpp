@@ -1,5 +1,6 @@
 // A state passes from one world to another through a frame.
 
+#include "mutation/inheritance.hpp"
 #include "mutation/requirements.hpp"
 #include "snapshot/archive.hpp"
 #include "snapshot/transfer.hpp"
@@ -33,6 +34,7 @@ void copy_component(Registry& to, const Column& from) {
                                              : to.define(Registry::spec_of(from), &id);
     column.retired = from.retired;
     to.set_traits(column, from.traits);
+    if (is_shared(from)) column.open_observers().shared = true;
 }
 
 void copy_requirements(Registry& to, const Column& from) {

@@ -144,6 +144,20 @@ Column& Registry::add(const TypeInfo& type, Role role, IdBlock* ids) {
     return *column;
 }
 
+Column* Registry::add_link_type(const TypeInfo& type) {
+    constexpr std::string_view names[] = {"weft::InstanceOf", "weft::PartOfInstance",
+                                          "weft::PrefabBase", "weft::PrefabValue"};
+    for (std::uint32_t i = 0; i < std::size(names); ++i) {
+        if (type.shape == nullptr || type.label() != names[i]) continue;
+        IdBlock id{instance_of_id.index() + i, instance_of_id.index() + i + 1};
+        Column& column = add(type, Role::type, &id);
+        column.traits.exclusive = column.id == instance_of_id || column.id == part_of_id;
+        if (column.id == instance_of_id) instance_of = &column;
+        return &column;
+    }
+    return nullptr;
+}
+
 Column& Registry::declare(const TypeInfo& type, IdBlock* ids) {
     if (void* known = storage_.types.find(type.key)) return *static_cast<Column*>(known);
     storage_.require_contents();
@@ -151,7 +165,8 @@ Column& Registry::declare(const TypeInfo& type, IdBlock* ids) {
     Column* column = find(type);
     if (column == nullptr) {
         if (type.shape != nullptr) refuse_taken_label(type);
-        column = &add(type, Role::type, ids);
+        column = add_link_type(type);
+        if (column == nullptr) column = &add(type, Role::type, ids);
     } else if (column->type->layout != type.layout) {
         storage_.fail(ErrorCode::name_conflict,
                       "Two shared libraries give the component " + std::string{type.name} +

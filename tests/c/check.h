@@ -50,6 +50,7 @@ void test_entities(void);
 void test_queries(void);
 void test_joins(void);
 void test_indexes(void);
+void test_prefabs(void);
 void test_listeners(void);
 void test_systems(void);
 void test_snapshots(void);

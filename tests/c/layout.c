@@ -10,6 +10,7 @@ ENDS_WITH(weft_world_desc, context);
 ENDS_WITH(weft_field_desc, alignment);
 ENDS_WITH(weft_component_desc, context);
 ENDS_WITH(weft_spawn_desc, prefab);
+ENDS_WITH(weft_override, child);
 ENDS_WITH(weft_query_desc, flags);
 ENDS_WITH(weft_join_desc, flags);
 ENDS_WITH(weft_index_desc, kind);

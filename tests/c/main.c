@@ -121,6 +121,7 @@ int main(void) {
     test_queries();
     test_joins();
     test_indexes();
+    test_prefabs();
     test_listeners();
     test_systems();
     test_snapshots();

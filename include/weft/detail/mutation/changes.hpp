@@ -56,6 +56,9 @@ Entity spawn_empty(Storage& storage);
 Entity spawn_ids(Storage& storage, std::span<const Id> ids, std::span<const void* const> values);
 Entity instantiate(Storage& storage, Entity prefab, std::span<const Part> overrides,
                    std::size_t expected);
+/// Makes `count` linked instances, stores their roots in `out`, if given, and returns the last.
+Entity instantiate_linked(Storage& storage, Entity prefab, std::span<const Part> overrides,
+                          std::size_t count = 1, Entity* out = nullptr);
 
 /// Newborn entities whose bits are set, and whose values the caller must write at once.
 struct Claim {
@@ -107,6 +110,9 @@ void set_traits(Storage& storage, const char* operation, Entity id, Traits trait
 
 /// Makes the component `id` bring a default `required` with it.
 void add_requirement(Storage& storage, Entity id, Entity required);
+
+/// Makes linked instances go without a copy of the component.
+void share_component(Storage& storage, Entity id);
 
 void validate(const Storage& storage);
 

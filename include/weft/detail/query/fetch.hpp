@@ -377,6 +377,11 @@ template <class T, class Relation> struct Fetch<Up<T, Relation>*> : Fetch<Up<T, 
     mutable Up<T, Relation> found = Required::absent();
 };
 
+/// For a term that needs more than the one Term at its own position: it adds the others last.
+template <class T> struct Conditions {
+    WEFT_ALWAYS_INLINE static void add_to(QuerySpec& /*spec*/) {}
+};
+
 /// Not a term, though some libraries spell it so.
 template <class Handle>
     requires std::is_same_v<std::remove_const_t<Handle>, Entity>

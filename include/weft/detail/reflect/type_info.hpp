@@ -44,6 +44,8 @@ struct TypeInfo {
     void (*relocate)(const TypeInfo&, void* to, void* from) = nullptr;
     /// Null also where there is nothing to do.
     void (*destroy)(const TypeInfo&, void* value) = nullptr;
+    /// Only for a type with neither a shape nor trivial values.
+    bool (*equal)(const void* a, const void* b) = nullptr;
 
     /// The name for files and messages: the described one if there is one.
     [[nodiscard]] std::string_view label() const;
@@ -89,6 +91,30 @@ template <class T, class From> void overwrite(T& to, From&& from) {
         to.~T();
         ::new (static_cast<void*>(&to)) T(static_cast<T&&>(value));
     }
+}
+
+/// A template often declares an operator== that does not compile for its arguments.
+template <class T> inline constexpr bool is_specialisation = false;
+template <template <class...> class Template, class... Ts>
+inline constexpr bool is_specialisation<Template<Ts...>> = true;
+template <template <class, auto> class Template, class T, auto N>
+inline constexpr bool is_specialisation<Template<T, N>> = true;
+
+/// Suits an operator that was written for T, and none that is deduced from a base of T.
+template <class T> struct Undeduced {
+    operator const T&() const;  // NOLINT(google-explicit-constructor)
+};
+
+template <class T>
+concept HasMemberEquality = requires(const T& a) { static_cast<bool>(a.operator==(a)); };
+template <class T>
+concept HasFreeEquality = requires(Undeduced<T> a) { static_cast<bool>(operator==(a, a)); };
+template <class T>
+concept HasOwnEquality = !is_specialisation<T> && (HasMemberEquality<T> || HasFreeEquality<T>) &&
+                         requires(const T& a) { static_cast<bool>(a == a); };
+
+template <class T> bool are_equal(const void* a, const void* b) {
+    return static_cast<bool>(*static_cast<const T*>(a) == *static_cast<const T*>(b));
 }
 
 template <class T> struct TypeOperations {
@@ -156,6 +182,9 @@ template <class T> constexpr TypeInfo make_type_info() {
                 constexpr bool movable = std::is_nothrow_move_constructible_v<T>;
                 if constexpr (copyable<T>) {
                     info.copy = Operations::copy;
+                    if constexpr (!is_described<T>) {
+                        if constexpr (HasOwnEquality<T>) info.equal = are_equal<T>;
+                    }
                     if constexpr (std::is_copy_assignable_v<T> || movable) {
                         info.assign = Operations::assign;
                     }

@@ -146,6 +146,7 @@ struct Adapter<F, Function, TypeList<Terms...>, TypeList<Ps...>> {
     static QuerySpec query(World& world) {
         QuerySpec spec{Internals::storage(world), false};
         (Fetch<Terms>::add_to(spec), ...);
+        (Conditions<Terms>::add_to(spec), ...);
         return spec;
     }
 };

@@ -144,6 +144,11 @@ struct Cargo<std::index_sequence<I...>, Ts...> : Carried<I, Ts>... {
                               [[maybe_unused]] void* self) {
         return world.instantiate(prefab, moved<Cargo>(self).Carried<I, Ts>::value...);
     }
+    static Entity link(World& world, Entity prefab, Entity /*target*/,
+                       [[maybe_unused]] void* self) {
+        return instantiate_linked(Internals::storage(world), prefab,
+                                  Parts<Ts...>{moved<Cargo>(self).Carried<I, Ts>::value...}.list());
+    }
     template <class T>
     static Entity emplace(World& world, Entity entity, Entity /*target*/,
                           [[maybe_unused]] void* self) {

@@ -67,6 +67,8 @@ struct Observers {
     Vector<Column*> required;
     /// The serial of the first on_remove listener ever. A dying entity's ids go in this order.
     std::uint64_t rank = 0;
+    /// Whether linked instances go without a copy of it.
+    bool shared = false;
 };
 
 /// What the user can choose about an id.

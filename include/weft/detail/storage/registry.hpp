@@ -23,6 +23,12 @@ struct Registry : Pinned {
     /// Builtins come first, then components in the order of their first use, then modules.
     static constexpr std::uint32_t first_plain_index = first_component_index + 256;
     static constexpr std::uint32_t first_module_index = 0xF8000000U;
+    /// The builtins of linked prefabs are declared on first use, and always get these ids.
+    static constexpr Entity instance_of_id{first_component_index + 32, 1};
+    static constexpr Entity part_of_id{first_component_index + 33, 1};
+    static constexpr Entity prefab_base_id{first_component_index + 34, 1};
+    static constexpr Entity prefab_value_id{first_component_index + 35, 1};
+    static constexpr bool is_link_id(Entity id) { return id.index() - instance_of_id.index() < 4; }
 
     explicit Registry(Storage& world);
     ~Registry();
@@ -71,9 +77,13 @@ struct Registry : Pinned {
     Column* disabled = nullptr;
     Column* prefab = nullptr;
     Column* name = nullptr;
+    /// Null until the world has met InstanceOf.
+    Column* instance_of = nullptr;
 
 private:
     Column& add(const TypeInfo& type, Role role, IdBlock* ids);
+    /// Null, with nothing done, unless the type is a builtin of linked prefabs.
+    Column* add_link_type(const TypeInfo& type);
     void list(Column& column, Entity id) noexcept;
     void refuse_taken_label(const TypeInfo& type) const;
     void release() noexcept;

@@ -1,0 +1,90 @@
+#include "prefab/marks.hpp"
+
+#include "reflect/elements.hpp"
+#include "reflect/shape_numbers.hpp"
+
+namespace weft::detail {
+namespace {
+
+constexpr std::uint64_t hashed_bit = std::uint64_t{1} << 47U;
+
+std::uint64_t stir(std::uint64_t digest, std::uint64_t more) {
+    return mix(mix(digest + 0x9E3779B97F4A7C15U) ^ more);
+}
+std::uint64_t as_hashed(std::uint64_t digest) { return mix(digest) >> 17U | hashed_bit; }
+
+std::uint64_t digest_of_bytes(const void* bytes, std::size_t size) {
+    return as_hashed(stir(size, hash_text({static_cast<const char*>(bytes), size})));
+}
+
+std::uint64_t digest_of_integer(Integer integer) {
+    const std::uint64_t size = integer.negative ? ~integer.bits : integer.bits;
+    const std::uint64_t sign = integer.negative ? 1 : 0;
+    return size < hashed_bit / 2 ? size * 2 + sign : as_hashed(stir(sign, size));
+}
+
+// All NaNs count as one, as in a checksum.
+std::uint64_t digest_of_float(std::uint32_t bits) {
+    return (bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FC00000U : bits;
+}
+
+// By bits alone, so that no mode of rounding has a say.
+std::uint64_t digest_of_double(std::uint64_t bits) {
+    const std::uint64_t sign = bits >> 63U << 31U;
+    const std::uint64_t exponent = bits >> 52U & 0x7FFU;
+    const std::uint64_t fraction = bits & ((std::uint64_t{1} << 52U) - 1);
+    if (exponent == 0x7FF) return fraction != 0 ? 0x7FC00000U : sign | 0x7F800000U;
+    if ((exponent | fraction) == 0) return sign;
+    const bool is_float = exponent > 896 && exponent < 896 + 255 && fraction << 35U == 0;
+    return is_float ? sign | (exponent - 896) << 23U | fraction >> 29U : as_hashed(stir(2, bits));
+}
+
+class FieldDigest {
+public:
+    FieldDigest(std::uint32_t field, std::vector<BaseReference>& references)
+        : field_(field), references_(references) {}
+
+    std::uint64_t of(const Shape& shape, const void* value) {
+        if (is_integer(shape.kind) || shape.kind == ShapeKind::boolean)
+            return digest_of_integer(load_integer(shape.kind, value));
+        std::uint64_t digest = 0;
+        switch (shape.kind) {
+            case ShapeKind::f32: return digest_of_float(load_as<std::uint32_t>(value));
+            case ShapeKind::f64: return digest_of_double(load_as<std::uint64_t>(value));
+            case ShapeKind::entity:
+                references_.push_back({field_, load_as<Entity>(value)});
+                return 0;
+            case ShapeKind::string: {
+                const auto& text = *static_cast<const std::string*>(value);
+                return digest_of_bytes(text.data(), text.size());
+            }
+            case ShapeKind::opaque: return digest_of_bytes(value, shape.size);
+            case ShapeKind::codec:
+                read_stand_in(shape, value,
+                              [&](const void* stand_in) { digest = of(*shape.element, stand_in); });
+                return digest;
+            default:
+                for_each_part(shape, value, [&](const Shape& part, const void* inner) {
+                    digest = stir(digest, of(part, inner));
+                });
+                return as_hashed(digest);
+        }
+    }
+
+private:
+    std::uint32_t field_;
+    std::vector<BaseReference>& references_;
+};
+
+}  // namespace
+
+std::uint64_t mark_of(const MarkedField& field, const void* value,
+                      std::vector<BaseReference>& references) {
+    const void* member = byte_offset(value, field.offset);
+    return field.key ^ (field.shape != nullptr
+                            ? FieldDigest{static_cast<std::uint32_t>(field.key), references}.of(
+                                  *field.shape, member)
+                            : digest_of_bytes(member, field.size));
+}
+
+}  // namespace weft::detail
