@@ -1,5 +1,6 @@
 #pragma once
 
+#include <weft/detail/schedule/bubbling.hpp>
 #include <weft/detail/schedule/command_actions.hpp>
 #include <weft/detail/schedule/command_buffer.hpp>
 #include <weft/world.hpp>
@@ -219,6 +220,23 @@ public:
     void remove(Subject entity, Id id);
     /// As set(), with a copy of `value`, made now. It must be null exactly if the id is a tag.
     void set_raw(Subject entity, Id id, const void* value);
+
+    /// emit() under another name, for programs in which Qt has made that a macro.
+    template <class Event> void trigger(Subject entity, Event&& event) {
+        using Plain = std::decay_t<Event>;
+        if constexpr (detail::can_carry<Event>) {
+            record<detail::apply_bubble<Plain>, Plain>(party(entity), static_cast<Event&&>(event));
+        } else {
+            detail::refuse_to_carry<Event>();
+        }
+    }
+#pragma push_macro("emit")
+#undef emit
+    /// As weft::emit(), at this point in the order, up the ancestors that the entity has by then.
+    template <class Event> void emit(Subject entity, Event&& event) {
+        trigger(entity, static_cast<Event&&>(event));
+    }
+#pragma pop_macro("emit")
 
     /// Calls `callback(World&, Entity)` with the entity's real handle, at this point in the order.
     template <class Callback> void then(Subject entity, Callback callback) {

@@ -8,7 +8,9 @@ namespace weft {
 
 namespace detail {
 template <class Parameter> struct Service;
-}
+/// A type of its own, so that the compiler can lift the store out of a loop over other values.
+enum class Written : std::uint8_t { no, yes };
+}  // namespace detail
 
 /// A system's parameter: the time of its step or, in a phase with a fixed step, of its tick.
 struct Time {
@@ -31,15 +33,19 @@ template <class T> class Res {
     using Value = std::remove_reference_t<T>;
 
 public:
-    /// The resource.
-    WEFT_ALWAYS_INLINE Value& operator*() const { return *value_; }
-    /// Its members.
-    WEFT_ALWAYS_INLINE Value* operator->() const { return value_; }
+    /// The resource. Through a `Res<T>`, that counts as a change for resource_changed().
+    WEFT_ALWAYS_INLINE Value& operator*() const { return *operator->(); }
+    /// Its members, likewise.
+    WEFT_ALWAYS_INLINE Value* operator->() const {
+        if constexpr (!std::is_const_v<Value>) *written_ = detail::Written::yes;
+        return value_;
+    }
 
 private:
     friend struct detail::Service<Res>;
-    explicit Res(Value* value) : value_(value) {}
+    Res(Value* value, detail::Written* written) : value_(value), written_(written) {}
     Value* value_;
+    detail::Written* written_;
 };
 
 /// A system's parameter: any entity's T, to write as `Lookup<T>` or to read as `Lookup<const T>`.

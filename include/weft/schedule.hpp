@@ -9,6 +9,7 @@
 #include <weft/executor.hpp>
 #include <weft/parameters.hpp>
 #include <weft/system.hpp>
+#include <weft/system_group.hpp>
 
 namespace weft {
 
@@ -105,6 +106,10 @@ public:
     [[nodiscard]] bool has_system(std::string_view name) const;
     /// The system of this name. An error if there is none.
     [[nodiscard]] System system(std::string_view name);
+    /// The group of this name, made on first use. An error if the name is empty, or a system's.
+    SystemGroup group(std::string_view name);
+    /// Whether a group has this name.
+    [[nodiscard]] bool has_group(std::string_view name) const;
 
     /// @}
     /// \name Phases

@@ -4,10 +4,12 @@
 #include <span>
 #include <string_view>
 
+#include <weft/conditions.hpp>
 #include <weft/detail/schedule/adapters.hpp>
 
 namespace weft {
 
+class SystemGroup;
 namespace detail {
 class Scheduler;
 }
@@ -46,7 +48,7 @@ struct SystemInfo {
     std::string_view name;
     /// Where it runs.
     Phase phase;
-    /// False if it is switched off.
+    /// False if it, or a group that it is in, is switched off.
     bool enabled = true;
     /// Whether it takes a World&, and so runs alone.
     bool exclusive = false;
@@ -63,7 +65,8 @@ struct SystemInfo {
 /// A handle to a system of a Schedule, valid while the schedule and its world live. Calls chain.
 ///
 /// Any call after the system's removal is an error. So is a change from inside a system that is not
-/// exclusive and, during a step, any change but enable() and remove() to a system of that step.
+/// exclusive and, during a step, any change to a system of that step but enable(), remove() and
+/// those to its timer.
 class System {
     using Op = detail::Op;
     using Test = detail::Test;
@@ -133,9 +136,9 @@ public:
     ///
     /// Schedule::check() refuses it if two calls could touch one value: see docs/systems.md.
     System parallel() const;
-    /// Runs this system earlier than the one of that name, which may be added later.
+    /// Runs this system earlier than the system or the group of that name, which may come later.
     System before(std::string_view name) const;
-    /// Runs this system later than the one of that name, which may be added later.
+    /// Runs this system later than the system or the group of that name, which may come later.
     System after(std::string_view name) const;
     /// Applies the commands of the phase's earlier systems before this one, or its conditions, run.
     ///
@@ -151,6 +154,32 @@ public:
     template <class Condition> System run_if(Condition condition) const {
         return add_condition(detail::body_of<detail::Form::condition>(condition));
     }
+    /// Runs the system only in these states, of one States: short for run_if(weft::in_state(...)).
+    template <class E, class... Others> System in_state(E state, Others... others) const {
+        return run_if(weft::in_state(state, others...));
+    }
+    /// Makes the system one of a group of the same schedule.
+    System in_group(const SystemGroup& group) const;
+
+    /// \name Timers
+    /// A timer counts the turns in which its system is on and all its conditions hold. The system's
+    /// Time::delta is then the time that the run stands for. How far a timer has got belongs to the
+    /// world, under the system's name: snapshots and files hold it, and it outlasts remove().
+    /// @{
+
+    /// Runs the system each time that this many seconds of Time have passed, without drift. A turn
+    /// in which that happens several times has one run, with the delta of them all. An error unless
+    /// the time is finite and above 0.
+    System every(float seconds) const;
+    /// In place of that, runs it in every nth step, or tick of a fixed step. An error for 0.
+    System every_ticks(std::uint32_t ticks) const;
+    /// Runs it only once: at its next turn or, with every() or every_ticks(), after that long.
+    System once() const;
+    /// Starts the timer afresh, so once() runs again. An error if the system has none.
+    System restart_timer() const;
+
+    /// @}
+
     /// Switches the system on or off. It never gets the events that it had pending, or that are
     /// sent while it is off.
     System enable(bool on = true) const;

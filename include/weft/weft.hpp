@@ -16,10 +16,12 @@
 #undef verify
 
 #include <weft/allocator.hpp>
+#include <weft/bubbling.hpp>
 #include <weft/builtins.hpp>
 #include <weft/commands.hpp>
 #include <weft/component.hpp>
 #include <weft/component_spec.hpp>
+#include <weft/conditions.hpp>
 #include <weft/connection.hpp>
 #include <weft/copyable.hpp>
 #include <weft/entity.hpp>
@@ -37,8 +39,10 @@
 #include <weft/relations.hpp>
 #include <weft/schedule.hpp>
 #include <weft/snapshot.hpp>
+#include <weft/states.hpp>
 #include <weft/stats.hpp>
 #include <weft/system.hpp>
+#include <weft/system_group.hpp>
 #include <weft/terms.hpp>
 #include <weft/watch.hpp>
 #include <weft/world.hpp>

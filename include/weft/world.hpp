@@ -478,8 +478,12 @@ public:
         if (value == nullptr) fail_no_resource(storage(), detail::type_info<std::remove_cv_t<T>>);
         return *value;
     }
-    /// As resource(), for writing.
-    template <class T> T& resource_mut() { return const_cast<T&>(resource<T>()); }
+    /// As resource(), for writing. It counts as a change for resource_changed().
+    template <class T> T& resource_mut() {
+        T* value = find_resource_mut<T>();
+        if (value == nullptr) fail_no_resource(storage(), detail::type_info<std::remove_cv_t<T>>);
+        return *value;
+    }
     /// The world's T, or null.
     template <class T> [[nodiscard]] const T* find_resource() const {
         return static_cast<const T*>(
@@ -487,7 +491,8 @@ public:
     }
     /// As find_resource(), for writing.
     template <class T> [[nodiscard]] T* find_resource_mut() {
-        return const_cast<T*>(find_resource<T>());
+        return static_cast<T*>(
+            find_resource_to_write(storage(), detail::type_info<std::remove_cv_t<T>>));
     }
     /// Whether the world has a T.
     template <class T> [[nodiscard]] bool has_resource() const {

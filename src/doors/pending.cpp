@@ -5,6 +5,7 @@
 #include <map>
 
 #include "doors/builder.hpp"
+#include "schedule/machine.hpp"
 
 namespace weft::detail {
 namespace {
@@ -20,6 +21,10 @@ bool is_in_use(const Reader& reader) {
 }
 
 }  // namespace
+
+bool outlasts_loads(WorldView world, ColumnView resource) {
+    return machine_with(state_of(world), resource.id()) != nullptr;
+}
 
 std::vector<PendingFilter> pending_filters(WorldView world) {
     std::vector<PendingFilter> filters;
@@ -74,6 +79,8 @@ void WorldBuilder::add_time(const PendingTime& time) {
 void WorldBuilder::replace() {
     finish();
     State& world = state_of(Internals::storage(target_));
+    // Otherwise a level that a once() system loads would have that system run again.
+    state_.timeline.keep_timers(world.timeline);
     // Readers that are alike, as in copies of one query, are matched in the order of their making.
     std::map<std::tuple<std::string_view, Entity, Test, Entity>, std::deque<Reader*>> alike;
     for (Reader* reader : world.readers) {

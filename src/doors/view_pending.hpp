@@ -36,6 +36,9 @@ struct PendingTime {
     std::uint64_t ticks = 0;
 };
 
+/// Whether the resource is a state that a schedule puts back after a load that lacks it.
+bool outlasts_loads(WorldView world, ColumnView resource);
+
 /// Each is oldest first.
 std::vector<PendingFilter> pending_filters(WorldView world);
 std::vector<PendingEvents> pending_events(WorldView world);

@@ -47,7 +47,8 @@ Result load_from(World& world, const Input& input, Format format, const LoadOpti
     Result result = attempt(name_of(input.path, format), [&] {
         input.read_into(loader, format);
         for (const ColumnView column : old.resources()) {
-            if (column.traits().transient || resource_id(loader.world.column(column.id())))
+            if (column.traits().transient || resource_id(loader.world.column(column.id())) ||
+                outlasts_loads(old, column))
                 continue;
             reading.note("The resource " + quote(column.name()) +
                          " is not in the data, so the load removed it. Set it again, or mark it "

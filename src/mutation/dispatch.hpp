@@ -4,10 +4,14 @@
 // is never copied or saved.
 
 #include <weft/detail/base/hash_map.hpp>
+#include <weft/entity.hpp>
 
 namespace weft::detail {
 
 class Arena;
+class EntityListeners;
+class Machine;
+class RunningSystem;
 struct TimelineLink;
 
 /// The head of a piece of memory in which commands or events wait.
@@ -15,6 +19,15 @@ struct ArenaBlock {
     ArenaBlock* next;
     /// With this head.
     std::size_t size;
+};
+
+/// A snapshot or a history, as its world sees it.
+struct FrameKeeper {
+    /// Whether the entity is alive in one of its frames.
+    bool (*holds)(const FrameKeeper& self, Entity entity) = nullptr;
+    FrameKeeper* next_keeper = nullptr;
+    /// The pointer in the list that leads to it.
+    FrameKeeper** keeper_link = nullptr;
 };
 
 struct Dispatch : Pinned {
@@ -67,6 +80,14 @@ struct Dispatch : Pinned {
     bool shared = false;
     /// Where send() puts events while an exclusive system has an Inbox or an Outbox.
     Arena* outbox = nullptr;
+    /// RunningSystem::current of the code that steps, as a shared library may have its own copy.
+    const RunningSystem* (*running_system)() noexcept = nullptr;
+    /// Those of all its schedules, newest first.
+    Machine* machines = nullptr;
+    /// Null until the first is connected.
+    EntityListeners* entity_listeners = nullptr;
+    /// Guarded by Storage::readers_lock.
+    mutable FrameKeeper* keepers = nullptr;
 };
 
 }  // namespace weft::detail

@@ -102,7 +102,9 @@ namespace weft {
 
 bool Connection::connected() const {
     const detail::Storage* storage = world_.storage();
-    return storage != nullptr && state_of(*storage).listeners.find(serial_) != nullptr;
+    if (storage == nullptr) return false;
+    const auto* listener = state_of(*storage).listeners.find_pointer<detail::Listener>(serial_);
+    return listener != nullptr && (!listener->subject || storage->alive(listener->subject));
 }
 
 void Connection::disconnect() noexcept {

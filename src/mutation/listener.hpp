@@ -18,6 +18,8 @@ struct Listener {
     Column* column;
     /// The calls under way. A listener that is disconnected during one is destroyed after it.
     std::uint32_t calls;
+    /// If not null, it is called only while this entity lives.
+    Entity subject{};
 };
 
 /// Calls `visit(T&)` for the members of a list, sorted by `serial`, that are in it both at the

@@ -28,6 +28,7 @@ void* set_resource(Storage& storage, const TypeInfo& given, const Source& source
                 ErrorCode::present, " on a world that has one. Use set_resource() to overwrite.");
         }
         if (type.size != 0) assign_from(type, column.resource, source);
+        state_of(storage).timeline.note_write(type);
         return column.resource;
     }
     Vector<Column*>& listed = storage.registry.resources;
@@ -43,12 +44,19 @@ void* set_resource(Storage& storage, const TypeInfo& given, const Source& source
     if (column.resource == nullptr) listed.push_back(&column);
     std::swap(column.resource, value);
     if (value == nullptr) undo.dismiss();
+    state_of(storage).timeline.note_write(type);
     return column.resource;
 }
 
 void* find_resource(const Storage& storage, const TypeInfo& type) {
     const Column* column = storage.registry.find(type);
     return column != nullptr ? column->resource : nullptr;
+}
+
+void* find_resource_to_write(Storage& storage, const TypeInfo& type) {
+    void* value = find_resource(storage, type);
+    if (value != nullptr) state_of(storage).timeline.note_write(type);
+    return value;
 }
 
 void fail_no_resource(const Storage& storage, const TypeInfo& type) {

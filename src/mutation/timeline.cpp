@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <weft/detail/storage/storage.hpp>
 
@@ -64,6 +65,15 @@ void copy_queue(EventQueue& to, const EventQueue& from, bool with_events) {
         position.name.assign(from.positions[i]->name);
         position.next = std::max(from.positions[i]->next, to.first);
     }
+}
+
+void copy_clock(Clock& to, const Clock& from) {
+    to.name.assign(from.name);
+    to.accumulated = from.accumulated;
+    to.elapsed = from.elapsed;
+    to.ticks = from.ticks;
+    to.resource = from.resource;
+    to.muted = false;
 }
 
 }  // namespace
@@ -141,13 +151,9 @@ void Timeline::assign(const Timeline& from, const Storage& world) {
                    !is_transient(world, *queue.type));
     }
     truncate(clocks, from.clocks.size());
-    for (std::size_t i = 0; i < from.clocks.size(); ++i) {
-        Clock& clock = i < clocks.size() ? *clocks[i] : append_new(clocks);
-        clock.name.assign(from.clocks[i]->name);
-        clock.accumulated = from.clocks[i]->accumulated;
-        clock.elapsed = from.clocks[i]->elapsed;
-        clock.ticks = from.clocks[i]->ticks;
-    }
+    for (std::size_t i = 0; i < from.clocks.size(); ++i)
+        copy_clock(i < clocks.size() ? *clocks[i] : append_new(clocks), *from.clocks[i]);
+    follows_resources = from.follows_resources;
 }
 
 void Timeline::keep_promises(const Timeline& of) {
@@ -164,6 +170,7 @@ void Timeline::keep_promises(const Timeline& of) {
 void Timeline::swap(Timeline& other) noexcept {
     queues.swap(other.queues);
     clocks.swap(other.clocks);
+    std::swap(follows_resources, other.follows_resources);
     bound = other.bound = false;
 }
 
@@ -184,6 +191,34 @@ EventQueue& Timeline::open_queue(Storage& world, const TypeInfo& type) {
     return append_new(queues, *column.type);
 }
 
-Clock& Timeline::add_clock(std::string_view name) { return append_named(clocks, name); }
+Clock& Timeline::add_clock(std::string_view name) {
+    Clock& clock = append_named(clocks, name);
+    const std::size_t at = name.rfind(Clock::change_infix);
+    if (at != std::string_view::npos && name.ends_with(')') && !clock.is_timer()) {
+        name.remove_suffix(1);
+        clock.resource = hash_text(name.substr(at + Clock::change_infix.size()));
+        follows_resources = true;
+    }
+    return clock;
+}
+
+void Timeline::keep_timers(const Timeline& of) {
+    Vector<std::string_view> known{clocks.heap()};
+    for (const Clock* clock : clocks) {
+        if (clock->is_timer()) known.push_back(clock->label());
+    }
+    std::ranges::sort(known);
+    for (const Clock* clock : of.clocks) {
+        if (clock->is_timer() && !std::ranges::binary_search(known, clock->label()))
+            copy_clock(append_new(clocks), *clock);
+    }
+}
+
+void Timeline::mark_followers(const TypeInfo& type) noexcept {
+    const std::uint64_t hash = hash_text(type.label());
+    for (Clock* clock : clocks) {
+        if (clock->resource == hash && !clock->muted) clock->ticks = 0;
+    }
+}
 
 }  // namespace weft::detail

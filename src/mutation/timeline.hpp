@@ -55,15 +55,28 @@ private:
     std::size_t capacity_ = 0;
 };
 
-/// The time of a schedule, or of one of its fixed steps.
+/// The time of a schedule, or of one of its fixed steps. Two other things are kept as clocks, and
+/// known by their names: a Timer, and whether a condition has seen a resource, as 1 in `ticks`.
 struct Clock {
+    static constexpr std::string_view timer_suffix = " (timer)";
+    /// The name of the resource and a `)` follow.
+    static constexpr std::string_view change_infix = " (changed ";
+
     explicit Clock(Heap& heap) : name(heap) {}
+    [[nodiscard]] std::string_view label() const { return {name.data(), name.size()}; }
+    /// A timer stays while no system has it.
+    [[nodiscard]] bool is_timer() const { return label().ends_with(timer_suffix); }
+
     /// Empty for a schedule; for a fixed step, the name of its first phase.
     Vector<char> name;
     /// Seconds that have passed and are not yet a whole tick.
     double accumulated = 0;
     double elapsed = 0;
     std::uint64_t ticks = 0;
+    /// A hash of the name of the resource that it follows, or 0.
+    std::uint64_t resource = 0;
+    /// While set, writes to that resource are its system's own. Never copied.
+    bool muted = false;
     /// As InboxPosition::owner.
     TimelineLink* owner = nullptr;
 };
@@ -84,11 +97,22 @@ struct Timeline : Pinned {
     /// Finds or makes the type's queue, and makes the type known to the world.
     EventQueue& open_queue(Storage& world, const TypeInfo& type);
     Clock& add_clock(std::string_view name);
+    /// Adds copies of those timers of another timeline that this one lacks.
+    void keep_timers(const Timeline& of);
+    /// Tells the conditions that follow this resource.
+    void note_write(const TypeInfo& type) noexcept {
+        if (WEFT_UNLIKELY(follows_resources)) mark_followers(type);
+    }
 
     Vector<EventQueue*> queues;
     Vector<Clock*> clocks;
     /// False once the contents have been replaced, until the systems have found their parts again.
     bool bound = false;
+    /// False only if no clock has a `resource`.
+    bool follows_resources = false;
+
+private:
+    void mark_followers(const TypeInfo& type) noexcept;
 };
 
 }  // namespace weft::detail

@@ -1,11 +1,15 @@
 #include "schedule/callback.hpp"
 
+#include <weft/detail/schedule/state_value.hpp>
+
 namespace weft::detail {
 
 Callback::Callback(World& world, const Body& body, std::string_view name)
     : queries(Internals::storage(world).heap),
+      changes(Internals::storage(world).heap),
       body_(body),
       bindings_(Internals::storage(world).heap),
+      written_(Internals::storage(world).heap),
       state_(state_of(Internals::storage(world))),
       links_(state_.heap),
       indexes_(state_.heap) {
@@ -20,6 +24,12 @@ Callback::Callback(World& world, const Body& body, std::string_view name)
             links_.add(state_, TimelineLink::Kind::inbox, name, parameter.key->type);
         if (parameter.need == Need::outbox)
             links_.add(state_, TimelineLink::Kind::outbox, name, parameter.key->type);
+        if (parameter.need == Need::resource_change)
+            changes.add(state_, name, *parameter.key->type);
+        if (parameter.need == Need::resource) {
+            written_.resize(body.parameters.size());
+            binding.written = &written_[bindings_.size()];
+        }
         bindings_.push_back(binding);
     }
     // Queries made from these then register nothing, and gain neither filters nor write access.
@@ -42,17 +52,26 @@ void Callback::bind_parameters() {
         const Parameter& parameter = body_.parameters[i];
         if (parameter.need != Need::resource) continue;
         bindings_[i].data = find_resource(state_, *parameter.key->type);
-        if (bindings_[i].data == nullptr) {
-            state_.fail(ErrorCode::absent,
-                        "It takes the resource " + std::string{parameter.key->type->label()} +
-                            ", but the world has none. Call set_resource() before step().");
-        }
+        written_[i] = Written::no;
+        if (bindings_[i].data != nullptr) continue;
+        const std::string name{parameter.key->type->label()};
+        state_.fail(
+            ErrorCode::absent,
+            name.starts_with(states_prefix)
+                ? "It asks for a state, but the world has none. Make a " + name + " before step()."
+                : "It takes the resource " + name +
+                      ", but the world has none. Call set_resource() before step().");
     }
     bind_timeline(state_);
     TimelineLink* const* link = links_.begin();
+    ChangeParameter* const* change = changes.begin();
     for (std::size_t i = 0; i < bindings_.size(); ++i) {
         const Need need = body_.parameters[i].need;
         if (need == Need::outbox) bindings_[i].data = (*link++)->queue;
+        if (need == Need::resource_change) {
+            bindings_[i].count = (*change++)->link.clock->ticks == 0 &&
+                                 find_resource(state_, *body_.parameters[i].key->type) != nullptr;
+        }
         if (need != Need::inbox) continue;
         TimelineLink& inbox = **link++;
         const EventQueue& queue = *inbox.queue;
@@ -60,6 +79,13 @@ void Callback::bind_parameters() {
             std::exchange(inbox.position->next, queue.end()) - queue.first);
         bindings_[i] = {queue.at(seen), queue.count - seen};
         inbox.ran_in = state_.dispatch.steps;
+    }
+}
+
+void Callback::report_writes() noexcept {
+    for (std::size_t i = 0; i < written_.size(); ++i) {
+        if (std::exchange(written_[i], Written::no) == Written::yes)
+            state_.timeline.note_write(*body_.parameters[i].key->type);
     }
 }
 

@@ -30,20 +30,33 @@ struct IndexParameter : Pinned {
     const Parameter& parameter;
 };
 
+/// Whether a condition has seen the latest write to a resource.
+struct ChangeParameter : Pinned {
+    ChangeParameter(State& state, std::string_view owner, const TypeInfo& type)
+        : name(state.heap, std::string{owner} + std::string{Clock::change_infix} +
+                               std::string{type.label()} + ')'),
+          link(state, TimelineLink::Kind::clock, name.view()) {}
+
+    Text name;
+    TimelineLink link;
+};
+
 /// A system's or a condition's function, with what its parameters need.
 class Callback : Pinned {
 public:
-    /// Moves the function in. `name`, which must outlive it, is for its inboxes.
+    /// Moves the function in. `name`, which must outlive it, is for its parts of the Timeline.
     Callback(World& world, const Body& body, std::string_view name);
     ~Callback();
 
     [[nodiscard]] bool needs(Need need) const { return (needs_ & bit_for(need)) != 0; }
     /// Finds the resources and the unread events, which then count as read. On the stepping thread.
     void bind() {
-        if ((needs_ & (bit_for(Need::resource) | bit_for(Need::inbox) | bit_for(Need::outbox))) !=
-            0)
-            bind_parameters();
+        const std::uint32_t bound = bit_for(Need::resource) | bit_for(Need::resource_change) |
+                                    bit_for(Need::inbox) | bit_for(Need::outbox);
+        if ((needs_ & bound) != 0) bind_parameters();
     }
+    /// Tells the world which resources it has used since bind(). On the stepping thread.
+    void report_writes() noexcept;
     [[nodiscard]] const Binding* bindings() const { return bindings_.data(); }
     [[nodiscard]] std::size_t call(const Job& job) const { return body_.call(body_.object, job); }
 
@@ -56,6 +69,7 @@ public:
     void switch_inboxes(bool on);
 
     Owned<QueryParameter> queries;
+    Owned<ChangeParameter> changes;
 
 private:
     static constexpr std::uint32_t bit_for(Need need) { return 1U << static_cast<unsigned>(need); }
@@ -64,6 +78,8 @@ private:
     Body body_;
     std::uint32_t needs_ = 0;
     Vector<Binding> bindings_;
+    /// One for each parameter, if any is a resource.
+    Vector<Written> written_;
     State& state_;
     /// One for each Inbox and Outbox, in order.
     Owned<TimelineLink> links_;

@@ -5,6 +5,8 @@
 
 #include <weft/detail/base/heap.hpp>
 
+#include "schedule/running_system.hpp"
+
 namespace weft {
 
 void Executor::run_catching(std::size_t count, void (*task)(void*, std::size_t), void* context) {
@@ -18,6 +20,8 @@ void Executor::run_catching(std::size_t count, void (*task)(void*, std::size_t),
 
     const Task guarded = [](void* self, std::size_t index) noexcept {
         Batch& all = *static_cast<Batch*>(self);
+        // Whatever this thread was in the middle of, the task is no part of it.
+        const detail::RunningSystem no_system{nullptr, 0};
 #if WEFT_EXCEPTIONS
         try {
             all.task(all.context, index);

@@ -41,9 +41,10 @@ void Footprint::add(const Storage& storage, std::span<const Parameter> parameter
         reads_all |= parameter.need == Need::const_world;
         if (parameter.key == nullptr) continue;
         const bool is_component = parameter.need == Need::lookup || parameter.need == Need::index;
-        const Use::Kind kind = is_component                       ? Use::Kind::component
-                               : parameter.need == Need::resource ? Use::Kind::resource
-                                                                  : Use::Kind::event;
+        const bool is_event = parameter.need == Need::inbox || parameter.need == Need::outbox;
+        const Use::Kind kind = is_component ? Use::Kind::component
+                               : is_event   ? Use::Kind::event
+                                            : Use::Kind::resource;
         uses.push_back({kind, parameter.writes, false, resolve(storage, *parameter.key).first});
     }
 }

@@ -5,54 +5,42 @@
 #include "schedule/phase_run.hpp"
 
 #include <algorithm>
-#include <exception>
+
+#include "schedule/blame.hpp"
+#include "schedule/running_system.hpp"
 
 namespace weft::detail {
 namespace {
 
 using Systems = std::span<SystemRecord* const>;
 
-#if WEFT_EXCEPTIONS
-[[noreturn]] WEFT_COLD void rethrow_named(const Storage& storage, const char* culprit,
-                                          const Text& name) {
-    std::string message = culprit + name.quoted() + " failed";
-    try {
-        throw;
-    } catch (const Error& error) {
-        message += std::string{": "} + error.what();
-        if (error.code() == ErrorCode::locked && state_of(storage).dispatch.outbox != nullptr) {
-            message +=
-                " A system with an Inbox or an Outbox counts as a loop, since they point into the "
-                "world. Restore, load or compact from it with Commands::run().";
-        }
-    } catch (const std::exception& error) {
-        message += std::string{": "} + error.what();
-    } catch (...) {
-        message += ", with an exception that is not a std::exception.";
+// Calls `visit(Clock&)` for each resource that some conditions follow.
+template <class Visit> void for_each_followed(const Owned<Callback>& conditions, Visit visit) {
+    for (const Callback* condition : conditions) {
+        for (ChangeParameter* change : condition->changes) visit(clock_of(change->link));
     }
-    const ErrorPolicy& policy = storage.heap.errors;
-    if (!policy.throws) storage.fail(ErrorCode::system_failed, std::move(message));
-    const Error error{ErrorCode::system_failed, std::move(message)};
-    if (policy.handler != nullptr) policy.handler(error);
-    std::throw_with_nested(error);
 }
-#endif
 
-// Runs user code, and adds a name to whatever it throws.
-template <class Action>
-WEFT_INLINE auto blaming([[maybe_unused]] const Storage& storage,
-                         [[maybe_unused]] const char* culprit, [[maybe_unused]] const Text& name,
-                         Action action) {
-#if WEFT_EXCEPTIONS
-    try {
-        return action();
-    } catch (...) {
-        rethrow_named(storage, culprit, name);
-    }
-#else
-    return action();
-#endif
+void mark_seen(const Owned<Callback>& conditions) {
+    for_each_followed(conditions, [](Clock& clock) { clock.ticks = 1; });
 }
+
+/// While it lives, writes to resources are a system's own, which its conditions do not see.
+class OwnWrites : Pinned {
+public:
+    OwnWrites(State& state, const SystemRecord& system) : state_(state) {
+        for_each_followed(system.conditions, [&](Clock& clock) { muted_ = clock.muted = true; });
+    }
+    // The system may have replaced the clocks.
+    ~OwnWrites() {
+        if (!muted_) return;
+        for (Clock* clock : state_.timeline.clocks) clock->muted = false;
+    }
+
+private:
+    State& state_;
+    bool muted_ = false;
+};
 
 class PhaseRun {
 public:
@@ -64,6 +52,7 @@ public:
         if (const Callback* veto =
                 first_false(phase.conditions, "A run condition of the phase ", phase.name))
             return veto->needs(Need::time) ? Turn::skipped : Turn::paused;
+        mark_seen(phase.conditions);
         const Systems order{phase.order.data(), phase.order.size()};
         std::size_t applied = 0;
         for (std::size_t first = 0; first < order.size();) {
@@ -112,9 +101,43 @@ private:
         return found != conditions.end() ? *found : nullptr;
     }
 
-    bool is_due(const SystemRecord& system) {
-        return system.enabled && first_false(system.conditions, "A run condition of the system ",
-                                             system.name) == nullptr;
+    // Tests the conditions and counts a turn of the timer. If it runs, returns its delta.
+    std::optional<float> pass_gate(Unit& unit, float delta) {
+        const char* culprit =
+            unit.is_group ? "A run condition of the group " : "A run condition of the system ";
+        if (first_false(unit.conditions, culprit, unit.name) != nullptr) return {};
+        const std::optional<float> spent = unit.timer ? unit.timer->advance(delta) : delta;
+        if (spent) mark_seen(unit.conditions);
+        return spent;
+    }
+
+    const std::optional<float>& verdict_of(GroupRecord& group, const PhaseRecord& phase) {
+        const bool fixed = phase.fixed != nullptr;
+        GroupRecord::Verdict& verdict = fixed ? group.in_tick : group.in_step;
+        const std::uint64_t round = fixed ? scheduler_.tick_round : scheduler_.step_round;
+        if (verdict.round != round)
+            verdict = {round, group.switched_on ? pass_gate(group, time_.delta) : std::nullopt};
+        return verdict.delta;
+    }
+
+    WEFT_INLINE bool is_due(SystemRecord& system) {
+        return WEFT_LIKELY(!system.gated) ? system.enabled : passes_gates(system);
+    }
+
+    // Each of its groups is asked, whatever the others say, as the rest of that group rely on it.
+    bool passes_gates(SystemRecord& system) {
+        bool open = true;
+        float delta = time_.delta;
+        for (GroupRecord* group : system.groups) {
+            if (!group->has_gate()) continue;
+            const std::optional<float>& verdict = verdict_of(*group, system.phase);
+            open &= verdict.has_value();
+            if (verdict && group->timer) delta = *verdict;
+        }
+        if (!open || !system.enabled) return false;
+        const std::optional<float> own = pass_gate(system, delta);
+        system.delta = own.value_or(0);
+        return own.has_value();
     }
 
     WEFT_INLINE void prepare(SystemRecord& system, std::size_t lanes) {
@@ -126,6 +149,10 @@ private:
     // Safe on any thread. Returns the number of entities visited.
     WEFT_INLINE std::size_t call(SystemRecord& system, std::uint32_t range) const {
         Job job{&scheduler_.world, time_, system.callback.bindings(), nullptr, nullptr, nullptr};
+        if (system.gated) job.time.delta = system.delta;
+        std::optional<RunningSystem> running;
+        if (state_.dispatch.machines != nullptr)
+            running.emplace(&state_, std::uint64_t{system.place} << 32U | range);
         if (system.has_lanes) {
             job.commands = &system.lanes[range].commands;
             job.outbox = &system.lanes[range].outbox;
@@ -151,10 +178,17 @@ private:
         }
     }
 
+    WEFT_INLINE void report_writes(SystemRecord& system) {
+        if (WEFT_LIKELY(!state_.timeline.follows_resources)) return;
+        const OwnWrites own{state_, system};
+        system.callback.report_writes();
+    }
+
     // One reading of the clock ends this system's time and starts the next one's.
     WEFT_INLINE void run_here(SystemRecord& system) {
         prepare(system, 1);
         const std::size_t entities = call(system, 0);
+        report_writes(system);
         if (system.has_lanes) deliver_events(system);
         const Beats start = std::exchange(mark_, read_beats());
         system.tally.time += mark_ - start;
@@ -164,6 +198,7 @@ private:
 
     void run_exclusive(SystemRecord& system) {
         if (!is_due(system)) return;
+        const OwnWrites own{state_, system};
         if (!system.callback.needs(Need::inbox) && !system.callback.needs(Need::outbox))
             return run_here(system);
         // Its parameters point into the queues, which must neither grow nor be replaced under it.
@@ -177,14 +212,18 @@ private:
     void run_shared(Systems order, Systems by_wave) {
         const StructureLock lock{state_};
         state_.dispatch.shared = true;
-        const Finally done{[&] { state_.dispatch.shared = false; }};
+        state_.dispatch.running_system = RunningSystem::current;
+        const Finally done{[&] {
+            state_.dispatch.shared = false;
+            for_each_machine(state_, [](Machine& machine) { machine.discard_request(); });
+        }};
         const std::size_t threads =
             scheduler_.executor != nullptr ? scheduler_.executor->concurrency() : 1;
         if (threads <= 1) {
             for (SystemRecord* system : order) {
                 if (is_due(*system)) run_here(*system);
             }
-            return;
+            by_wave = {};
         }
         while (!by_wave.empty()) {
             std::size_t size = 1;
@@ -192,6 +231,7 @@ private:
             run_wave(by_wave.first(size), threads);
             by_wave = by_wave.subspan(size);
         }
+        for_each_machine(state_, [](Machine& machine) { machine.accept_request(); });
     }
 
     void run_wave(Systems wave, std::size_t threads) {
@@ -230,6 +270,7 @@ private:
         SystemRecord& system = *piece.system;
         if (piece.range == 0) {
             if (system.pass) system.pass->complete();
+            report_writes(system);
             deliver_events(system);
         }
         system.tally.time += piece.interval.end - piece.interval.start;

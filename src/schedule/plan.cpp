@@ -13,6 +13,7 @@ namespace {
 void measure_footprints(SystemRecord& system) {
     system.footprint.clear();
     system.condition_footprint.clear();
+    system.leads_opaque_group = false;
     if (system.query) system.footprint.add(*system.query, true);
     system.callback.add_uses(system.footprint);
     for (const Callback* condition : system.conditions)
@@ -37,8 +38,20 @@ std::string why_not_parallel(const Storage& storage, const SystemRecord& system)
     return problem.empty() ? why_it_races(storage, system.footprint) : problem;
 }
 
+// A timer, or what has been seen of a resource, can move on at one rate only.
+std::string why_no_common_rate(const GroupRecord& group, const SystemRecord& system) {
+    const SystemRecord& first = *group.members[0];
+    const auto follows = [](const Callback* condition) { return !condition->changes.empty(); };
+    if (first.phase.fixed == system.phase.fixed ||
+        !(group.timer || std::ranges::any_of(group.conditions, follows)))
+        return {};
+    return "The " + group.spell() + " has a timer or resource_changed(), but its systems " +
+           first.name.quoted() + " and " + system.name.quoted() +
+           " do not share one fixed step. Make a group for each rate.";
+}
+
 std::string spell_wish(const Constraint& constraint) {
-    return "The system " + constraint.owner.name.quoted() + " is to run " +
+    return "The " + constraint.owner.spell() + " is to run " +
            (constraint.before ? "before " : "after ") + constraint.other.quoted();
 }
 
@@ -85,7 +98,12 @@ private:
     }
 
     std::string check(SystemRecord& system) const {
-        if (system.checked) return {};
+        // Which groups it leads depends on the order.
+        if (system.checked && system.groups.empty()) return {};
+        for (const GroupRecord* group : system.groups) {
+            if (std::string problem = why_no_common_rate(*group, system); !problem.empty())
+                return problem;
+        }
         measure_footprints(system);
         const std::string problem =
             system.parallel ? why_not_parallel(scheduler_.state, system) : "";
@@ -97,21 +115,37 @@ private:
 
     std::string find_predecessors(SystemRecord& system) {
         system.predecessors.clear();
-        for (const Constraint* constraint : system.constraints) {
-            SystemRecord* other = scheduler_.find(constraint->other.view());
-            if (other == nullptr && constraint->optional) continue;
-            if (other == nullptr) {
+        std::string problem = follow_constraints(system, system);
+        for (const GroupRecord* group : system.groups) {
+            if (problem.empty()) problem = follow_constraints(system, *group);
+        }
+        return problem;
+    }
+
+    // Those that `unit`, which is the system or one of its groups, has given or is named in.
+    std::string follow_constraints(SystemRecord& system, const Unit& unit) {
+        // A system that is ordered against its own group is ordered against the rest of it.
+        const auto misplaced = [&](const Unit& others, bool before) -> const SystemRecord* {
+            for (SystemRecord* other : others.members) {
+                if (other == &system && (unit.is_group || others.is_group)) continue;
+                if (!follow(system, *other, before)) return other;
+            }
+            return nullptr;
+        };
+        for (const Constraint* constraint : unit.constraints) {
+            const Unit* others = scheduler_.find_unit(constraint->other.view());
+            if (others == nullptr && constraint->optional) continue;
+            if (others == nullptr) {
                 return spell_wish(*constraint) +
                        ", but no system has that name. Add it, or correct the name.";
             }
-            if (!follow(system, *other, constraint->before))
-                return wrong_phase(*constraint, *other);
+            if (const SystemRecord* other = misplaced(*others, constraint->before))
+                return wrong_phase(*constraint, system, *other);
         }
-        for (auto [at, end] = scheduler_.mentions.equal_range(system.name.view()); at != end;
-             ++at) {
+        for (auto [at, end] = scheduler_.mentions.equal_range(unit.name.view()); at != end; ++at) {
             const Constraint& constraint = *at->second;
-            if (!follow(system, constraint.owner, !constraint.before))
-                return wrong_phase(constraint, system);
+            if (const SystemRecord* other = misplaced(constraint.owner, !constraint.before))
+                return wrong_phase(constraint, *other, system);
         }
         return {};
     }
@@ -128,9 +162,14 @@ private:
         return true;
     }
 
-    static std::string wrong_phase(const Constraint& constraint, const SystemRecord& other) {
-        return spell_wish(constraint) + ", but its phase is " +
-               constraint.owner.phase.name.quoted() + " and the other's is " +
+    static std::string wrong_phase(const Constraint& constraint, const SystemRecord& own,
+                                   const SystemRecord& other) {
+        const bool direct =
+            !constraint.owner.is_group && other.name.view() == constraint.other.view();
+        return spell_wish(constraint) + ", but " +
+               (direct ? "its phase" : "the phase of " + own.name.quoted()) + " is " +
+               own.phase.name.quoted() + " and " +
+               (direct ? "the other's" : "that of " + other.name.quoted()) + " is " +
                other.phase.name.quoted() + ". Move one of them to another phase.";
     }
 
@@ -200,6 +239,7 @@ private:
         Vector<std::size_t> added{heap_};
         for (std::size_t i = old; i < phase_.order.size(); ++i) {
             SystemRecord& system = *phase_.order[i];
+            system.place = static_cast<std::uint32_t>(i);
             scheduler_.planning_work += phase_.waves.place(system);
             phase_.has_flushes |= system.flushes();
             phase_.has_lanes |= system.has_lanes;

@@ -10,6 +10,7 @@
 
 #include "schedule/callback.hpp"
 #include "schedule/stopwatch.hpp"
+#include "schedule/timer.hpp"
 #include "schedule/waves.hpp"
 
 namespace weft::detail {
@@ -28,13 +29,14 @@ struct alignas(64) Lane : Pinned {
 
 struct Constraint;
 struct SystemRecord;
+struct Unit;
 
-/// Constraints by the name that they give, whether or not a system has it.
+/// Constraints by the name that they give, whether or not anything has it.
 using Mentions = HeapMultimap<std::string_view, Constraint*>;
 
 /// A before() or an after().
 struct Constraint : Pinned {
-    Constraint(Mentions& all, SystemRecord& of, std::string_view name, bool is_before)
+    Constraint(Mentions& all, Unit& of, std::string_view name, bool is_before)
         : owner(of),
           other(*all.get_allocator().heap, name),
           before(is_before),
@@ -42,10 +44,10 @@ struct Constraint : Pinned {
           entry_(all.emplace(other.view(), this)) {}
     ~Constraint() { mentions_.erase(entry_); }
 
-    SystemRecord& owner;
+    Unit& owner;
     Text other;
     bool before;
-    /// Set once a system of that name has been removed.
+    /// Set once a system or a group of that name has been removed.
     bool optional = false;
 
 private:
@@ -117,37 +119,87 @@ struct Tally {
     bool ran = false;
 };
 
-struct SystemRecord : Pinned {
+/// A system or a group: what has a name, and can be ordered, gated and switched.
+struct Unit : Pinned {
+    Unit(Heap& heap, std::string_view unit_name, std::uint64_t number, bool group)
+        : name(heap, unit_name),
+          serial(number),
+          is_group(group),
+          members(heap),
+          conditions(heap),
+          constraints(heap) {}
+
+    [[nodiscard]] bool has_gate() const { return timer || !conditions.empty(); }
+    /// `system "move"`, for a message.
+    [[nodiscard]] std::string spell() const {
+        return (is_group ? "group " : "system ") + name.quoted();
+    }
+
+    Text name;
+    const std::uint64_t serial;
+    const bool is_group;
+    bool switched_on = true;
+    /// A group's systems, as they joined; a system itself.
+    Vector<SystemRecord*> members;
+    Owned<Callback> conditions;
+    Owned<Constraint> constraints;
+    std::optional<Timer> timer;
+};
+
+struct GroupRecord : Unit {
+    /// What its conditions and its timer said, at the turn of its first system.
+    struct Verdict {
+        /// The number of the step, or of the tick.
+        std::uint64_t round = 0;
+        /// If it runs, the seconds that this stands for.
+        std::optional<float> delta;
+    };
+
+    GroupRecord(Heap& heap, std::string_view group_name, std::uint64_t number)
+        : Unit(heap, group_name, number, true) {}
+    /// Of the phases that its systems are in.
+    void forget_plans() noexcept;
+
+    Verdict in_step;
+    Verdict in_tick;
+};
+
+struct SystemRecord : Unit {
     SystemRecord(World& world, Heap& heap, PhaseRecord& home, std::string_view system_name,
                  const Body& body, std::uint64_t number)
-        : name(heap, system_name),
+        : Unit(heap, system_name, number, false),
           callback(world, body, name.view()),
           exclusive(callback.needs(Need::world)),
           has_lanes(callback.needs(Need::commands) || callback.needs(Need::outbox) ||
                     (exclusive && callback.needs(Need::inbox))),
-          conditions(heap),
           lanes(heap),
-          serial(number),
           phase(home),
-          constraints(heap),
+          groups(heap),
           footprint(heap),
           condition_footprint(heap),
-          predecessors(heap) {}
+          predecessors(heap) {
+        members.push_back(this);
+    }
 
     /// Whether it is in its phase's `order`.
     [[nodiscard]] bool planned() const { return serial <= phase.planned_through; }
     /// Whether the commands of the systems before it are applied first.
     [[nodiscard]] bool flushes() const { return exclusive || flush_first; }
     [[nodiscard]] bool has_opaque_condition() const {
-        return std::ranges::any_of(conditions, &Callback::takes_nothing);
+        return leads_opaque_group || std::ranges::any_of(conditions, &Callback::takes_nothing);
     }
     [[nodiscard]] bool waits_for_all() const { return flushes() || has_opaque_condition(); }
+    /// Brings `enabled` up to date.
+    void follow_switches();
 
-    Text name;
     Callback callback;
     const bool exclusive;
     const bool has_lanes;
+    /// It and all its groups are switched on.
     bool enabled = true;
+    /// It has had a condition, a timer or a group, so `delta` is set for each run.
+    bool gated = false;
+    float delta = 0;
     bool parallel = false;
     bool flush_first = false;
     /// It waits for the end of the step to be destroyed, before `next_removed`.
@@ -159,18 +211,21 @@ struct SystemRecord : Pinned {
     /// In the step under way, and in the last whole one.
     Tally tally;
     Tally last_tally;
-    Owned<Callback> conditions;
     Owned<Lane> lanes;
     /// The entities that it is called for, unless it was added with run().
     std::optional<QuerySpec> query;
-    const std::uint64_t serial;
     PhaseRecord& phase;
-    Owned<Constraint> constraints;
+    Vector<GroupRecord*> groups;
     SystemRecord* next_removed = nullptr;
 
     // From the plan.
     Footprint footprint;
+    /// With those of the groups whose first system in this phase it is.
     Footprint condition_footprint;
+    /// One of those groups has a condition without parameters.
+    bool leads_opaque_group = false;
+    /// Where it is in its phase's `order`.
+    std::uint32_t place = 0;
     /// The systems of its phase that constraints put before it.
     Vector<SystemRecord*> predecessors;
     /// The systems of one wave run together. An exclusive system has a wave of its own.

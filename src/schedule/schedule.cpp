@@ -58,6 +58,14 @@ System Schedule::system(std::string_view name) {
     return {own, found->serial};
 }
 
+SystemGroup Schedule::group(std::string_view name) {
+    return {scheduler(), scheduler().open_group(name).serial};
+}
+
+bool Schedule::has_group(std::string_view name) const {
+    return scheduler().find_group(name) != nullptr;
+}
+
 Phase Schedule::add_phase_after(Phase existing, std::string_view name) {
     return scheduler().add_phase(scheduler().index_of(existing) + 1, name);
 }

@@ -26,18 +26,25 @@ Scheduler::Scheduler(World& over, Executor* runs_on)
       phases(state.heap),
       fixed_ranges(state.heap),
       mentions(state.heap),
+      groups(state.heap),
+      machines(state.heap),
       clock(state, TimelineLink::Kind::clock, {}),
       work(state.heap),
       trace(state.heap),
       by_serial_(state.heap),
       by_name_(state.heap),
+      groups_by_name_(state.heap),
       phases_by_name_(state.heap) {
     for (const Phase phase : default_phases) add_phase(phases.size(), phase.name);
 }
 
 Scheduler::~Scheduler() {
     // A callback's destructor may remove other systems.
-    while (!by_serial_.empty()) {
+    while (!by_serial_.empty() || !groups.empty()) {
+        if (!groups.empty()) {
+            destroy_group(*groups.rbegin()->second);
+            continue;
+        }
         SystemRecord& newest = *by_serial_.rbegin()->second;
         if (!newest.removed) unlist(newest);
         sweep();
@@ -71,9 +78,8 @@ SystemRecord& Scheduler::add(Phase phase, std::string_view name, const Body& bod
     PhaseRecord& home = phases[index_of(phase)];
     if (name.empty())
         state.fail(ErrorCode::invalid_argument, "A system was given an empty name. Name it.");
-    if (find(name) != nullptr) {
-        state.fail(ErrorCode::name_conflict, "The schedule already has a system " +
-                                                 in_quotes(name) +
+    if (const Unit* namesake = find_unit(name)) {
+        state.fail(ErrorCode::name_conflict, "The schedule already has a " + namesake->spell() +
                                                  ". Choose another name, or remove() that one.");
     }
     std::optional<QuerySpec> own;
@@ -111,10 +117,15 @@ void Scheduler::unlist(SystemRecord& system) noexcept {
     system.next_removed = std::exchange(removed_, &system);
 }
 
+void Scheduler::release_name(Unit& unit) noexcept {
+    for (auto [at, end] = mentions.equal_range(unit.name.view()); at != end; ++at)
+        at->second->optional = true;
+    unit.timer.reset();
+}
+
 void Scheduler::remove(SystemRecord& system) {
     system.callback.switch_inboxes(false);
-    for (auto [at, end] = mentions.equal_range(system.name.view()); at != end; ++at)
-        at->second->optional = true;
+    release_name(system);
     unlist(system);
     if (!stepping) sweep();
 }
@@ -124,6 +135,7 @@ void Scheduler::sweep() noexcept {
     while (SystemRecord* system = removed_) {
         removed_ = system->next_removed;
         if (system->planned()) system->phase.forget_plan();
+        for (GroupRecord* group : system->groups) group->members.remove(system);
         system->phase.systems.erase(system->serial);
         by_serial_.erase(system->serial);
         state.heap.destroy(system);
@@ -170,19 +182,16 @@ void Scheduler::fix_step(std::size_t first, std::size_t last, FixedStep rate) {
     if (range == nullptr) range = &fixed_ranges.add(state, phases[first].name.view(), rate);
     range->rate = rate;
     for (std::size_t i = first; i <= last; ++i) phases[i].fixed = range;
+    for (const auto& [serial, group] : groups) group->forget_plans();
 }
 
 void Scheduler::add_condition(PhaseRecord& phase, const Body& condition) {
     if (phase.fixed != nullptr) count_pauses(state, phase);
-    phase.conditions.add(world, condition, std::string_view{});
+    phase.conditions.add(world, condition, phase.name.view());
 }
 
 void Scheduler::require_unshared(const char* operation) const {
-    if (!state.dispatch.shared) return;
-    state.fail(ErrorCode::locked,
-               std::string{operation} +
-                   " is not allowed inside a system that shares the world with others. Do it "
-                   "between steps, in an exclusive system, or with Commands::run().");
+    detail::require_unshared(state, operation);
 }
 
 void Scheduler::require_at_rest(const char* operation) const {

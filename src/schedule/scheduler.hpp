@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "schedule/machine.hpp"
 #include "schedule/records.hpp"
 #include "schedule/trace.hpp"
 
@@ -25,6 +26,11 @@ public:
     [[nodiscard]] SystemRecord* find(std::string_view name) const;
     /// An error if it has been removed.
     [[nodiscard]] SystemRecord& system(std::uint64_t serial) const;
+    /// As the two above.
+    [[nodiscard]] GroupRecord* find_group(std::string_view name) const;
+    [[nodiscard]] GroupRecord& group(std::uint64_t serial) const;
+    /// The system or the group of this name, or null.
+    [[nodiscard]] Unit* find_unit(std::string_view name) const;
     /// An error if there is none.
     [[nodiscard]] std::size_t index_of(Phase phase) const;
 
@@ -32,6 +38,14 @@ public:
     void remove(SystemRecord& system);
     /// Destroys the systems that have been removed.
     void sweep() noexcept;
+    /// Finds or makes.
+    GroupRecord& open_group(std::string_view name);
+    /// Not during a step.
+    void remove_group(GroupRecord& group, bool with_systems);
+    Timer& open_timer(Unit& unit, const char* operation);
+    void pace_by_seconds(Unit& unit, float seconds);
+    void pace_by_ticks(Unit& unit, std::uint32_t ticks);
+    void restart_timer(Unit& unit) const;
     Phase add_phase(std::size_t at, std::string_view name);
     void fix_step(std::size_t first, std::size_t last, FixedStep rate);
     void add_condition(PhaseRecord& phase, const Body& condition);
@@ -47,7 +61,13 @@ public:
     Owned<PhaseRecord> phases;
     Owned<FixedRange> fixed_ranges;
     Mentions mentions;
+    /// By serial. It owns them.
+    HeapMap<std::uint64_t, GroupRecord*> groups;
+    Owned<Machine> machines;
     TimelineLink clock;
+    /// Count the steps, and the ticks of all fixed steps, from 1.
+    std::uint64_t step_round = 0;
+    std::uint64_t tick_round = 0;
     /// The tasks of the wave under way.
     Vector<Work> work;
     Trace trace;
@@ -61,11 +81,15 @@ public:
 
 private:
     void unlist(SystemRecord& system) noexcept;
+    /// Lets the constraints that name it do without it, and its timer go to the next of its name.
+    void release_name(Unit& unit) noexcept;
+    void destroy_group(GroupRecord& group) noexcept;
 
     /// Owns the systems.
     HeapMap<std::uint64_t, SystemRecord*> by_serial_;
     /// Without those that have been removed.
     HeapMap<std::string_view, SystemRecord*> by_name_;
+    HeapMap<std::string_view, GroupRecord*> groups_by_name_;
     HeapMap<std::string_view, PhaseRecord*> phases_by_name_;
     std::uint64_t serial_ = 0;
     SystemRecord* removed_ = nullptr;

@@ -4,19 +4,14 @@
 #include <cmath>
 
 #include "base/reals.hpp"
+#include "schedule/entity_listeners.hpp"
 #include "schedule/phase_run.hpp"
 
 namespace weft::detail {
 namespace {
 
-// Deltas are floats, so three of 0.01 may fall just short of one of 0.03. That still counts.
-constexpr double nearly_whole = 1 - 1e-6;
-
-// Any system may have restored the world, so no Clock is kept across one.
-Clock& clock_of(TimelineLink& link) {
-    bind_timeline(link.state);
-    return *link.clock;
-}
+// How many entities with listeners each step looks at, for the dead among them.
+constexpr std::size_t listeners_swept_each_step = 64;
 
 Time advance(Clock& clock, float delta) {
     const Time time{delta, 0, clock.elapsed, clock.ticks++};
@@ -40,6 +35,7 @@ void add_ticks(Clock& clock, int ticks, float delta) {
 // with systems is paused, the tick is taken back, and the result is false.
 bool run_tick(Scheduler& scheduler, FixedRange& range, Phases phases) {
     const Time time = advance(clock_of(range.link), range.rate.delta);
+    ++scheduler.tick_round;
     bool paused = false;
     bool went_on = false;
     for (PhaseRecord* phase : phases) {
@@ -86,6 +82,10 @@ void run_ticks(Scheduler& scheduler, FixedRange& range, Phases phases, float del
 }
 
 void run_phases(Scheduler& scheduler, float delta) {
+    // A callback may add more.
+    for (std::size_t i = 0; i < scheduler.machines.size(); ++i)  // NOLINT(modernize-loop-convert)
+        scheduler.machines[i].advance(scheduler.world);
+    ++scheduler.step_round;
     Time time = advance(clock_of(scheduler.clock), delta);
     if (!scheduler.fixed_ranges.empty()) {
         const auto is_fixed = [](const PhaseRecord* phase) { return phase->fixed != nullptr; };
@@ -109,6 +109,7 @@ void abandon(Scheduler& scheduler) noexcept {
         phase->time = 0;
         for (SystemRecord* system : phase->order) {
             system->tally = {};
+            system->callback.report_writes();
             for (Lane* lane : system->lanes) {
                 lane->buffer.discard();
                 lane->outbox.discard();
@@ -162,6 +163,8 @@ void run_step(Scheduler& scheduler, float delta) {
         problem = publish_tallies(scheduler);
         failed.dismiss();
     }
+    if (EntityListeners* listeners = state.dispatch.entity_listeners)
+        listeners->sweep(listeners_swept_each_step);
     std::string lost_events = trim_timeline(state, scheduler.event_limit);
     if (scheduler.compaction_budget != 0) compact(state, scheduler.compaction_budget);
     if (!lost_events.empty()) state.fail(ErrorCode::schedule, std::move(lost_events));

@@ -112,16 +112,56 @@ System System::flush_first() const {
 
 System System::add_condition(const detail::Body& condition) const {
     require_unmoved(scheduler_->world, scheduler_->state);
-    detail::to_replan(*scheduler_, serial_)
-        .conditions.add(scheduler_->world, condition, std::string_view{});
+    detail::SystemRecord& system = detail::to_replan(*scheduler_, serial_);
+    system.conditions.add(scheduler_->world, condition, system.name.view());
+    system.gated = true;
+    return *this;
+}
+
+System System::in_group(const SystemGroup& group) const {
+    detail::SystemRecord& system = detail::to_replan(*scheduler_, serial_);
+    if (group.scheduler_ != scheduler_) {
+        scheduler_->state.fail(ErrorCode::invalid_argument,
+                               "The " + system.spell() +
+                                   " was given a group of another schedule. Use one of its own.");
+    }
+    detail::GroupRecord& joined = scheduler_->group(group.serial_);
+    if (std::ranges::find(system.groups, &joined) != system.groups.end()) return *this;
+    bind_timeline(scheduler_->state);
+    joined.members.reserve(joined.members.size() + 1);
+    system.groups.push_back(&joined);
+    joined.members.push_reserved(&system);
+    system.gated = true;
+    system.follow_switches();
+    return *this;
+}
+
+System System::every(float seconds) const {
+    scheduler_->pace_by_seconds(scheduler_->system(serial_), seconds);
+    return *this;
+}
+
+System System::every_ticks(std::uint32_t ticks) const {
+    scheduler_->pace_by_ticks(scheduler_->system(serial_), ticks);
+    return *this;
+}
+
+System System::once() const {
+    scheduler_->open_timer(scheduler_->system(serial_), "once()").once = true;
+    return *this;
+}
+
+System System::restart_timer() const {
+    scheduler_->restart_timer(scheduler_->system(serial_));
     return *this;
 }
 
 System System::enable(bool on) const {
     scheduler_->require_unshared("enable()");
     detail::SystemRecord& system = scheduler_->system(serial_);
-    if (system.enabled != on) system.callback.switch_inboxes(on);
-    system.enabled = on;
+    bind_timeline(scheduler_->state);
+    system.switched_on = on;
+    system.follow_switches();
     return *this;
 }
 

@@ -39,10 +39,24 @@ template <class T> T* take_unclaimed(const TimelineLink& link) {
     return static_cast<T*>(std::exchange(found->part, nullptr));
 }
 
+// One that a removed system has left, or that no system took after a restore.
+Clock* find_idle_timer(const TimelineLink& link) {
+    if (!link.name.ends_with(Clock::timer_suffix)) return nullptr;
+    for (Clock* clock : link.state.timeline.clocks) {
+        if (clock->owner == nullptr && clock->label() == link.name) return clock;
+    }
+    return nullptr;
+}
+
+bool outlasts_owner(const InboxPosition& /*position*/) { return false; }
+bool outlasts_owner(const Clock& clock) {
+    return clock.is_timer() && (clock.ticks != 0 || clock.elapsed != 0);
+}
+
 template <class T> void drop_unclaimed(Vector<T*>& parts) noexcept {
     std::size_t kept = 0;
     for (T* part : parts) {
-        if (part->owner != nullptr) {
+        if (part->owner != nullptr || outlasts_owner(*part)) {
             parts[kept++] = part;
         } else {
             parts.heap().destroy(part);
@@ -64,6 +78,7 @@ EventQueue& open_queue(State& state, const TypeInfo& type) {
 void claim(TimelineLink& link) {
     if (link.kind == TimelineLink::Kind::clock) {
         link.clock = take_unclaimed<Clock>(link);
+        if (link.clock == nullptr) link.clock = find_idle_timer(link);
         if (link.clock == nullptr) link.clock = &link.state.timeline.add_clock(link.name);
         link.clock->owner = &link;
         return;
@@ -105,6 +120,10 @@ TimelineLink::TimelineLink(State& world, Kind link_kind, std::string_view link_n
 TimelineLink::~TimelineLink() {
     state.dispatch.links.remove(this);
     if (!state.timeline.bound) return;
+    if (clock != nullptr && outlasts_owner(*clock)) {
+        clock->owner = nullptr;
+        return;
+    }
     if (clock != nullptr) state.timeline.clocks.remove(clock);
     if (position != nullptr) queue->positions.remove(position);
     state.heap.destroy(clock);
@@ -125,6 +144,14 @@ void rebind_timeline(State& state) {
                       [](const Unclaimed& entry) { return std::pair{entry.hash, entry.place}; });
     for (TimelineLink* link : state.dispatch.links) claim(*link);
     state.timeline.bound = true;
+}
+
+void require_unshared(const State& state, const char* operation) {
+    if (!state.dispatch.shared) return;
+    state.fail(ErrorCode::locked,
+               std::string{operation} +
+                   " is not allowed inside a system that shares the world with others. Do it "
+                   "between steps, in an exclusive system, or with Commands::run().");
 }
 
 void deliver(Arena& outbox) {

@@ -17,7 +17,7 @@ struct TimelineLink : Pinned {
     /// The name must outlive the link. `event_type` is null for a clock.
     TimelineLink(State& world, Kind link_kind, std::string_view link_name,
                  const TypeInfo* event_type = nullptr);
-    /// Takes its position or clock out of the Timeline.
+    /// Takes its position or clock out of the Timeline, unless that is a timer which has begun.
     ~TimelineLink();
 
     State& state;
@@ -37,6 +37,15 @@ void rebind_timeline(State& state);
 inline void bind_timeline(State& state) {
     if (WEFT_UNLIKELY(!state.timeline.bound)) rebind_timeline(state);
 }
+
+/// Any system may have restored the world, so no Clock is kept across one.
+inline Clock& clock_of(TimelineLink& link) {
+    bind_timeline(link.state);
+    return *link.clock;
+}
+
+/// An error inside a system that is not exclusive.
+void require_unshared(const State& state, const char* operation);
 
 /// Moves a system's events to their queues, and empties its outbox.
 void deliver(Arena& outbox);

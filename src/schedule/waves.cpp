@@ -21,12 +21,30 @@ std::uint32_t Waves::first_for(const Footprint& footprint) {
     return wave;
 }
 
+std::uint32_t Waves::join_groups(SystemRecord& system) {
+    std::uint32_t wave = 0;
+    for (const GroupRecord* group : system.groups) {
+        if (!group->has_gate()) continue;
+        const SystemRecord* lead = leads_.emplace(group, &system).first->second;
+        if (lead != &system) {
+            raise_to(wave, lead->wave);
+            continue;
+        }
+        for (const Callback* condition : group->conditions) {
+            condition->add_uses(system.condition_footprint);
+            system.leads_opaque_group |= condition->takes_nothing();
+        }
+    }
+    return wave;
+}
+
 std::size_t Waves::place(SystemRecord& system) {
+    const std::uint32_t after_leads = join_groups(system);
     const Footprint& body = system.footprint;
     const Footprint& conditions = system.condition_footprint;
     const bool waits_for_all = system.waits_for_all();
-    std::uint32_t wave =
-        std::max({waits_for_all ? end_ : any_, first_for(body), first_for(conditions)});
+    std::uint32_t wave = std::max(
+        {waits_for_all ? end_ : any_, after_leads, first_for(body), first_for(conditions)});
     for (const SystemRecord* earlier : system.predecessors) raise_to(wave, earlier->wave + 1);
     system.wave = wave;
 

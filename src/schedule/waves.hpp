@@ -9,17 +9,19 @@
 
 namespace weft::detail {
 
+struct GroupRecord;
 struct SystemRecord;
 
 /// Gives waves to the systems of one phase, in their order.
 class Waves {
 public:
-    explicit Waves(Heap& heap) : floors_(heap) {}
+    explicit Waves(Heap& heap) : floors_(heap), leads_(heap) {}
 
     /// Sets the system's wave, and returns the number of things that it looked up.
     std::size_t place(SystemRecord& system);
     void clear() noexcept {
         floors_.clear();
+        leads_.clear();
         world_ = {};
         any_ = end_ = 0;
     }
@@ -32,8 +34,13 @@ private:
     };
 
     [[nodiscard]] std::uint32_t first_for(const Footprint& footprint);
+    /// Gives the system the conditions of the groups that it leads, and returns the least wave that
+    /// the leads of its other groups allow.
+    std::uint32_t join_groups(SystemRecord& system);
 
     HeapMap<Use::Thing, Floor> floors_;
+    /// The first system of each group that has a gate. The others need its verdict.
+    HeapMap<const GroupRecord*, const SystemRecord*> leads_;
     /// For reading the whole world, and for writing any part of it.
     Floor world_;
     /// The least wave for any later system, and the first that is empty.

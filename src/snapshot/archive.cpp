@@ -1,10 +1,48 @@
 #include "snapshot/archive.hpp"
 
+#include <mutex>
+
 namespace weft::detail {
+namespace {
+
+// An index beyond the dense records is sought among the entries as HashMap::find() would.
+Record any_record(const Frame& frame, std::uint32_t index) {
+    if (index < frame.entities.dense_size) return frame.record(index);
+    using Entry = HashMap::Entry;
+    constexpr std::size_t per_chunk = Chunk::span_bytes / sizeof(Entry);
+    const std::span<const Piece> pieces = frame[frame.entities.far_records.pieces];
+    if (pieces.empty()) return {};
+    const std::size_t mask = frame.entities.far_records.capacity - 1;
+    for (auto at = static_cast<std::size_t>(mix(index) & mask);; at = (at + 1) & mask) {
+        const Entry entry =
+            reinterpret_cast<const Entry*>(pieces[at / per_chunk].chunk->data())[at % per_chunk];
+        if (entry.key == index) return Record::unpack(entry.value);
+        if (entry.key == HashMap::vacant) return {};
+    }
+}
+
+bool has_frame_with(const FrameKeeper& keeper, Entity entity) {
+    const auto& archive = static_cast<const Archive&>(keeper);
+    for (std::size_t steps = 0; steps < archive.count; ++steps) {
+        const Record record = any_record(archive.frame(steps), entity.index());
+        if (record.generation == entity.generation() && record.slot < slot_limit) return true;
+    }
+    return false;
+}
+
+// Called when the archive or its world goes, whichever is first.
+void leave_keepers(Storage& world, void* archive) noexcept {
+    const FrameKeeper& keeper = *static_cast<Archive*>(archive);
+    const std::lock_guard guard{world.readers_lock};
+    *keeper.keeper_link = keeper.next_keeper;
+    if (keeper.next_keeper != nullptr) keeper.next_keeper->keeper_link = keeper.keeper_link;
+}
+
+}  // namespace
 
 Archive::Archive(const Storage& world, Allocator* allocator, std::size_t frame_limit)
     : heap(allocator, world.heap.errors),
-      origin(const_cast<Storage*>(&world)),
+      origin(const_cast<Storage*>(&world), this, leave_keepers),
       chunks(heap),
       frames(heap),
       limit(frame_limit),
@@ -12,9 +50,16 @@ Archive::Archive(const Storage& world, Allocator* allocator, std::size_t frame_l
       copies(heap),
       keys(heap),
       changed_records(heap),
-      stock(heap) {}
+      stock(heap) {
+    holds = has_frame_with;
+    const std::lock_guard guard{world.readers_lock};
+    keeper_link = &state_of(world).dispatch.keepers;
+    next_keeper = std::exchange(*keeper_link, this);
+    if (next_keeper != nullptr) next_keeper->keeper_link = &next_keeper;
+}
 
 Archive::~Archive() {
+    origin.cut();
     for (Frame* held : frames) {
         held->clear(chunks, &Piece::passed_on);
         heap.destroy(held);

@@ -6,7 +6,7 @@
 namespace weft::detail {
 
 /// The latest frames of one world: one for a Snapshot, several for a History.
-struct Archive : Pinned {
+struct Archive : FrameKeeper, Pinned {
     /// Bytes that a capture copies once nothing else can fail.
     struct Copy {
         void* to;

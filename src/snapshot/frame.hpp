@@ -46,6 +46,8 @@ struct SavedMap {
     /// The entries as they lay, vacant ones included.
     Range pieces;
     std::size_t size = 0;
+    /// How many entries that is.
+    std::size_t capacity = 0;
 };
 
 struct SavedColumn {

@@ -56,11 +56,11 @@ void Recorder::add_bytes(const Piece* old, const void* from, std::size_t bytes, 
 
 SavedMap Recorder::add_map(const SavedMap& old, const HashMap& map, bool unchanged) {
     if (map.empty()) return {};
-    if (unchanged) return {share(earlier(old.pieces)), map.size()};
+    if (unchanged) return {share(earlier(old.pieces)), map.size(), old.capacity};
     const Vector<HashMap::Entry>& entries = map.entries();
     return {add_array(old.pieces, entries.data(), entries.size() * sizeof entries[0],
                       [](std::uint32_t /*key*/) { return false; }),
-            map.size()};
+            map.size(), entries.size()};
 }
 
 void Recorder::add_block(const Piece* old, const TypeInfo& type, const Block& block) {

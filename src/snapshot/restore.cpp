@@ -1,6 +1,7 @@
 // The order of a restore's stages.
 
 #include "mutation/listener.hpp"
+#include "schedule/restore_hooks.hpp"
 #include "snapshot/restoration.hpp"
 
 namespace weft::detail {
@@ -128,11 +129,13 @@ std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& f
     // Copy and move constructors must not change the world. Destructors, which come later, may.
     const StructureLock lock{state};
     restoration.plan();
+    before_restore(state, archive.is_of(state));
     return restoration.commit();
 }
 
 void announce_restore(State& state) {
     FirstException thrown;
+    thrown.run([&] { after_restore(state); });
     emit(state, state.on_restore, {}, {}, nullptr, thrown);
     thrown.rethrow();
 }

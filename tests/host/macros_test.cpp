@@ -65,7 +65,8 @@
 
 #include "every_header.hpp"
 
-#if !defined(check) || !defined(ensure) || !defined(index) || !defined(require) || !defined(verify)
+#if !defined(check) || !defined(ensure) || !defined(index) || !defined(require) || \
+    !defined(verify) || !defined(emit)
 #error "Weft must leave the host's macros as it found them."
 #endif
 
@@ -85,6 +86,18 @@ TEST(Macros, AProgramThatHasThemCanUseWeft) {
     schedule.step(1);
     EXPECT_EQ(world.get<Position>(ship).x, 2);
     EXPECT_EQ((ship.index)(), 0U);
+}
+
+TEST(Macros, AProgramWithQtsEmitTriggersEvents) {
+    weft::World world;
+    const weft::Entity ship = world.spawn();
+    float moved = 0;
+    weft::listen<Position>(world, ship, [&](weft::Entity, Position& by) { moved += by.x; });
+    weft::trigger(world, ship, Position{1, 0});
+    weft::Commands commands{world};
+    commands.trigger(ship, Position{2, 0});
+    commands.apply();
+    EXPECT_EQ(moved, 3);
 }
 
 }  // namespace

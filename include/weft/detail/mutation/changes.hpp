@@ -90,6 +90,7 @@ Group* own_pool(Storage& storage, Group* pool);
 
 void* set_resource(Storage& storage, const TypeInfo& type, const Source& source);
 WEFT_PURE void* find_resource(const Storage& storage, const TypeInfo& type);
+void* find_resource_to_write(Storage& storage, const TypeInfo& type);
 [[noreturn]] void fail_no_resource(const Storage& storage, const TypeInfo& type);
 bool remove_resource(Storage& storage, const TypeInfo& type);
 

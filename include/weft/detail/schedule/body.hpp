@@ -25,6 +25,7 @@ enum class Need : std::uint8_t {
     outbox,
     query,
     index,
+    resource_change,
 };
 
 /// What one parameter of a callback asks for.
@@ -48,6 +49,8 @@ struct Parameter {
 struct Binding {
     void* data = nullptr;
     std::size_t count = 0;
+    /// For a resource: where a Res says that it has been used.
+    Written* written = nullptr;
 };
 
 /// What one call of a system's function works with.

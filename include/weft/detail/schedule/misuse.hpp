@@ -102,6 +102,7 @@ template <Form F, bool Named, class P> constexpr Misuse parameter_misuse() {
         if ((need == Need::world || need == Need::commands) && !std::is_lvalue_reference_v<P>)
             return Misuse::copied_service;
         if (F == Form::condition && need != Need::time && need != Need::const_world &&
+            need != Need::resource_change &&
             (parameter.writes ||
              (need != Need::resource && need != Need::lookup && need != Need::index)))
             return Misuse::writing_condition;

@@ -49,7 +49,7 @@ template <> struct Service<Commands> {
 template <class T> struct Service<Res<T>> {
     static constexpr Parameter parameter{Need::resource, !std::is_const_v<T>, false, &key_for<T>};
     static Res<T> get(const Job& /*job*/, Binding binding) {
-        return Res<T>{static_cast<T*>(binding.data)};
+        return Res<T>{static_cast<T*>(binding.data), binding.written};
     }
 };
 template <class T> struct Service<Lookup<T>> {
