@@ -130,6 +130,10 @@ def described(shape: gdb.Value, address: int) -> str:
     kind = enumerator(shape["kind"])
     if kind in NUMBERS:
         number = struct.unpack("=" + NUMBERS[kind], read(address, int(shape["size"])))[0]
+        for index in range(int(shape["enumerator_count"])):
+            item = shape["enumerators"][index]
+            if int(item["bits"]) == number & ALL_64:
+                return text_of(item["name"])
         return format(number, {"f32": ".9g", "f64": ".17g"}.get(kind, "d"))
     if kind == "boolean":
         return "true" if number_at(address, "B") else "false"

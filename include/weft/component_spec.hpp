@@ -96,6 +96,9 @@ struct FieldSpec {
     std::size_t size = 0;
     /// For an opaque field only: a power of two up to 4,096.
     std::size_t alignment = 1;
+    /// Makes an integer field an enum, as WEFT_ENUM does: `"idle, chase, flee = 7"`. Values count
+    /// up as in C, and are decimal or begin with `0x`. The default may then be one of these names.
+    std::string enumerators{};
 
     /// Compares every member.
     friend bool operator==(const FieldSpec&, const FieldSpec&) = default;

@@ -11,8 +11,9 @@
 /// type is first used as a component.
 ///
 /// The first argument, as it is spelt, is the type's name in files. Up to 64 public members follow;
-/// a tag has none. Each is a number, bool, enum, Entity, std::string, C array, std::array or
-/// std::vector, or has WEFT_FIELDS or a Codec of its own. An aggregate must list every member.
+/// a tag has none. Each is a number, bool, enum, Entity, std::string or C array; a std::array,
+/// vector, optional, pair, tuple, variant, set, map, unordered_set or unordered_map; or has
+/// WEFT_FIELDS or a Codec of its own. An aggregate must list every member.
 #define WEFT_FIELDS(...) WEFT_DETAIL_FIELDS(WEFT_DETAIL_NAME(__VA_ARGS__), __VA_ARGS__)
 
 /// As WEFT_FIELDS, but written at global scope, for a type whose namespace is not yours. Prefer
@@ -21,6 +22,15 @@
 
 /// In a list of fields, leaves a member out on purpose. Loading gives it its default value.
 #define WEFT_SKIP(member) (member)
+
+/// `WEFT_ENUM(Type, enumerators...);` names an enum's values, so that they are printed, saved and
+/// summed by name. Write it in the enum's namespace or at global scope, outside any class, before a
+/// type that holds the enum is first used as a component.
+///
+/// Up to 256 enumerators follow, in any order. Of two with one value, the first is the one written.
+/// Any other value is named as flags, `read|write`, if each of its bits is an enumerator, and is
+/// otherwise a number.
+#define WEFT_ENUM(...) WEFT_DETAIL_ENUM(WEFT_DETAIL_NAME(__VA_ARGS__), __VA_ARGS__)
 
 namespace weft {
 
@@ -67,5 +77,58 @@ template <class T> FieldSpans<T> make_field_spans(void* const* lanes, std::size_
     return spans;
 }
 
+template <class M, class T, class Visit>
+void visit_member(T& value, const MemberPlace& place, Visit& visit) {
+    if constexpr (M::kept) {
+        using Field =
+            std::conditional_t<std::is_const_v<T>, const typename M::Type, typename M::Type>;
+        visit(place.name, *static_cast<Field*>(byte_offset(&value, place.offset)));
+    }
+}
+
+template <class T, class Visit, class... Ms>
+void visit_members([[maybe_unused]] T& value, const Description<Ms...>& members,
+                   [[maybe_unused]] Visit& visit) {
+    [[maybe_unused]] const MemberPlace* place = members.places;
+    (visit_member<Ms>(value, *place++, visit), ...);
+}
+
 }  // namespace detail
+
+/// Calls `visit(std::string_view name, auto& field)` for each member that the value's WEFT_FIELDS
+/// lists and does not skip, in that order. The fields are const if the value is.
+template <class T, class Visit> void for_each_field(T&& value, Visit&& visit) {
+    if constexpr (detail::has_fields<std::remove_cvref_t<T>>)
+        detail::visit_members(value, detail::description_of<std::remove_cvref_t<T>>, visit);
+    else
+        static_assert(detail::never<T>, "weft: for_each_field() needs a type with WEFT_FIELDS.");
+}
+
+/// The name that WEFT_ENUM lists first for this value; empty if there is none.
+template <class Enum> [[nodiscard]] constexpr std::string_view enumerator_name(Enum value) {
+    if constexpr (detail::has_enumerators<Enum>) {
+        for (const detail::ShapeEnumerator& item : detail::enumerators_of<Enum>.items) {
+            if (item.bits == detail::enum_bits(value)) return item.name;
+        }
+    } else {
+        static_assert(detail::never<Enum>, "weft: enumerator_name() needs an enum with WEFT_ENUM.");
+    }
+    return {};
+}
+
+/// Sets `value` to the enumerator of this name. False, with nothing set, if WEFT_ENUM lists none.
+template <class Enum>
+[[nodiscard]] constexpr bool find_enumerator(std::string_view name, Enum& value) {
+    if constexpr (detail::has_enumerators<Enum>) {
+        for (const detail::ShapeEnumerator& item : detail::enumerators_of<Enum>.items) {
+            if (name.empty() || item.name != name) continue;
+            value = static_cast<Enum>(static_cast<std::underlying_type_t<Enum>>(item.bits));
+            return true;
+        }
+    } else {
+        static_assert(detail::never<Enum>, "weft: find_enumerator() needs an enum with WEFT_ENUM.");
+    }
+    return false;
+}
+
 }  // namespace weft

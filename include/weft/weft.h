@@ -197,6 +197,17 @@ enum {
     WEFT_RECORD = 16,  ///< Named fields.
     WEFT_CODEC = 17,   ///< A C++ type that is reached with weft_codec_read() and weft_codec_edit().
 };
+/// The standard container that a WEFT_CODEC is, and its stand-in.
+enum {
+    WEFT_CONTAINER_NONE = 0,      ///< It is none.
+    WEFT_CONTAINER_OPTIONAL = 1,  ///< A vector of no element or one.
+    WEFT_CONTAINER_TUPLE = 2,     ///< A record with the fields "0", "1" and so on.
+    /// A record with a vector for each alternative, of which one has an element. To change the
+    /// alternative, give another an element.
+    WEFT_CONTAINER_VARIANT = 3,
+    WEFT_CONTAINER_SET = 4,  ///< A vector. Of equal elements, an edit keeps the first.
+    WEFT_CONTAINER_MAP = 5,  ///< The same, of records with the fields "first" and "second".
+};
 /// How values are stored.
 enum {
     WEFT_LAYOUT_PAGED = 0,   ///< Arrays of whole values.
@@ -223,6 +234,9 @@ typedef struct weft_field_desc {
     const void* default_value;
     size_t size;       ///< Of a WEFT_OPAQUE element.
     size_t alignment;  ///< Of a WEFT_OPAQUE element.
+    /// Optional. Makes an integer an enum, whose values files know by name: "idle, chase, flee =
+    /// 7".
+    const char* enumerators;
 } weft_field_desc;
 
 /// Give it `fields`; or a `size`, which makes it opaque; or neither, which makes it a tag.
@@ -253,7 +267,7 @@ typedef struct weft_component_info {
     size_t struct_size;     ///< The struct's sizeof.
     const char* name;       ///< Empty for an ordinary entity.
     size_t name_length;     ///< In bytes.
-    const weft_type* type;  ///< A record or a codec; null if the value is not described.
+    const weft_type* type;  ///< A record, a codec or an enum; null if the value is not described.
     size_t size;            ///< Of a value; 0 for a tag.
     size_t alignment;       ///< Of a value.
     uint32_t layout;        ///< A WEFT_LAYOUT_.
@@ -269,7 +283,19 @@ typedef struct weft_type_info {
     size_t alignment;          ///< In bytes.
     size_t count;              ///< Of a record's fields, or of an array's elements.
     const weft_type* element;  ///< What an array or a vector holds, or a codec's stand-in.
+    const char* name;          ///< Of a record, a codec or an enum. It does not end in a zero.
+    size_t name_length;        ///< In bytes.
+    size_t enumerator_count;   ///< Not zero for an enum with names. Its kind is its integer's.
+    size_t container;          ///< A WEFT_CONTAINER_.
 } weft_type_info;
+
+/// One of an enum's named values. `name` does not end in a zero.
+typedef struct weft_enumerator_info {
+    size_t struct_size;  ///< The struct's sizeof.
+    const char* name;    ///< Valid as the type is.
+    size_t name_length;  ///< In bytes.
+    int64_t value;       ///< Cast it to uint64_t if the kind is unsigned.
+} weft_enumerator_info;
 
 /// One field of a record. `name` does not end in a zero.
 typedef struct weft_field_info {
@@ -302,6 +328,9 @@ WEFT_API weft_status weft_get_type_info(const weft_type* type, weft_type_info* i
 /// The same for a record's field, numbered from 0.
 WEFT_API weft_status weft_get_field_info(const weft_type* record, size_t field,
                                          weft_field_info* info);
+/// The same for an enum's enumerator, numbered from 0 in the order listed.
+WEFT_API weft_status weft_get_enumerator_info(const weft_type* type, size_t enumerator,
+                                              weft_enumerator_info* info);
 
 /// @}
 /// \name Values that are not plain bytes

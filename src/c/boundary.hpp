@@ -93,6 +93,10 @@ void read_sized(void* to, std::size_t size, const void* given, std::size_t least
 
 /// The size of T in the first release. Specialise it when T gains a member.
 template <class T> inline constexpr std::size_t first_size = sizeof(T);
+template <>
+inline constexpr std::size_t first_size<weft_field_desc> = offsetof(weft_field_desc, enumerators);
+template <>
+inline constexpr std::size_t first_size<weft_type_info> = offsetof(weft_type_info, name);
 
 /// Copies a struct from a caller of any release. Members that the caller lacks are zero, and those
 /// that this release lacks must be.

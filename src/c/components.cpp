@@ -47,7 +47,8 @@ FieldSpec spec_of(const weft_field_desc& field) {
             field.count != 0 ? field.count : 1,
             default_of(field),
             field.size,
-            field.alignment != 0 ? field.alignment : 1};
+            field.alignment != 0 ? field.alignment : 1,
+            field.enumerators != nullptr ? field.enumerators : ""};
 }
 
 ComponentSpec spec_of(const weft_component_desc& desc) {

@@ -2,6 +2,7 @@
 
 #include "c/world.hpp"
 #include "doors/builder_live.hpp"
+#include "reflect/containers.hpp"
 #include "reflect/shape_numbers.hpp"
 
 using namespace weft;
@@ -17,6 +18,8 @@ struct weft_value {
 };
 
 namespace {
+
+static_assert(WEFT_CONTAINER_MAP == static_cast<int>(detail::ContainerKind::map));
 
 const weft_type* type_of(const Shape* shape) { return reinterpret_cast<const weft_type*>(shape); }
 
@@ -42,7 +45,24 @@ weft_status weft_get_type_info(const weft_type* type, weft_type_info* info) {
             info,
             {0, static_cast<std::uint32_t>(shape.kind), shape.trivial ? 1U : 0U, shape.size,
              shape.alignment, shape.kind == ShapeKind::record ? shape.field_count : shape.count,
-             type_of(shape.element)},
+             type_of(shape.element), shape.name.empty() ? "" : shape.name.data(), shape.name.size(),
+             shape.enumerator_count, static_cast<std::size_t>(container_kind(shape))},
+            "info");
+    });
+}
+
+weft_status weft_get_enumerator_info(const weft_type* type, size_t enumerator,
+                                     weft_enumerator_info* info) {
+    return guarded(__func__, [&] {
+        const Shape& shape = shape_in(type);
+        if (enumerator >= shape.enumerator_count) {
+            refuse_argument("Enumerator " + std::to_string(enumerator) +
+                            " was asked of a type that has " +
+                            std::to_string(shape.enumerator_count) + ". They are numbered from 0.");
+        }
+        const detail::ShapeEnumerator& found = shape.enumerators[enumerator];
+        write_struct(
+            info, {0, found.name.data(), found.name.size(), static_cast<std::int64_t>(found.bits)},
             "info");
     });
 }
@@ -132,7 +152,9 @@ weft_status weft_codec_edit(const weft_type* type, void* value,
         const Shape& shape = shape_in(type, ShapeKind::codec);
         if (!edit_stand_in(shape, required(value, "value"),
                            [&](void* stand_in) { call_back({}, visit, context, stand_in); })) {
-            refuse(WEFT_ERROR_DATA, "The codec of " + std::string{shape.name} +
+            const std::string_view name =
+                shape.container != nullptr ? container_name(shape.container->kind) : shape.name;
+            refuse(WEFT_ERROR_DATA, "The codec of " + std::string{name} +
                                         " refused the stand-in. Give it a value that it accepts.");
         }
     });

@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t max_fields = 256;
 constexpr std::size_t max_summary_fields = 4;
 constexpr std::size_t max_elements = 64;
+constexpr std::size_t max_choices = 256;
 constexpr std::size_t max_nesting = 16;
 constexpr std::size_t max_text = 1024;
 
@@ -22,6 +23,8 @@ struct Field {
     std::string_view type;
     std::string text;
     bool editable;
+    /// The names that the page offers.
+    std::vector<std::string_view> choices{};
 };
 
 // A text box would drop line breaks and bytes that are not UTF-8, so such a string is shown as
@@ -43,7 +46,9 @@ public:
 
 private:
     void walk(const Shape& shape, const void* value, const std::string& name) {
-        if (shape.kind == ShapeKind::codec) {
+        if (shape.container != nullptr) {
+            walk_container(shape, value, name);
+        } else if (shape.kind == ShapeKind::codec) {
             read_stand_in(shape, value,
                           [&](const void* inner) { walk(*shape.element, inner, name); });
         } else if (shape.kind == ShapeKind::record) {
@@ -66,6 +71,38 @@ private:
         }
     }
 
+    void walk_container(const Shape& shape, const void* value, const std::string& name) {
+        const ContainerKind kind = container_kind(shape);
+        const std::vector<ContainerItem> items = items_of(shape, value);
+        const ShapeField* parts = shape.container->parts;
+        if (has_keys(shape)) {
+            add(name, "length", std::to_string(items.size()), false);
+        } else if (kind == ContainerKind::optional && !(summary_ && !items.empty())) {
+            add(name, "optional", items.empty() ? "none" : "some", true).choices = {"none", "some"};
+        } else if (kind == ContainerKind::variant) {
+            add(name, "variant", std::string{items.empty() ? "" : parts[items[0].part].name}, true)
+                .choices = io::field_names(*shape.element);
+        }
+        cut |= items.size() > max_elements;
+        for (std::size_t i = 0; i < std::min(items.size(), max_elements); ++i) {
+            const ContainerItem& item = items[i];
+            const Shape& part = *parts[item.part].shape;
+            if (kind == ContainerKind::map) {
+                std::string key;
+                append_value(key, part, item.value);
+                enter(i, *parts[1].shape, item.mapped, name + "[" + shortened(key, 40) + "]");
+            } else if (kind == ContainerKind::set) {
+                const std::size_t first = fields.size();
+                enter(i, part, item.value, name + "[" + std::to_string(i) + "]");
+                for (Field& field : std::span{fields}.subspan(first)) field.editable = false;
+            } else if (kind == ContainerKind::optional) {
+                enter(0, part, item.value, summary_ ? name : name + ".value");
+            } else {
+                enter(item.part, part, item.value, name + "." + std::string{parts[item.part].name});
+            }
+        }
+    }
+
     void enter(std::size_t step, const Shape& shape, const void* value, const std::string& name) {
         if (fields.size() >= (summary_ ? max_summary_fields : max_fields) ||
             path_.size() == max_nesting) {
@@ -78,6 +115,19 @@ private:
     }
 
     void leaf(const Shape& shape, const void* value, const std::string& name) {
+        if (!is_named_enum(shape)) {
+            plain_leaf(shape, value, name);
+            return;
+        }
+        std::string text;
+        append_value(text, shape, value);
+        Field& field = add(name, shape.name, std::move(text), true);
+        for (const ShapeEnumerator& item : enumerators_in(shape)) {
+            if (!summary_ && field.choices.size() < max_choices) field.choices.push_back(item.name);
+        }
+    }
+
+    Field& plain_leaf(const Shape& shape, const void* value, const std::string& name) {
         std::string_view type = kind_name(shape.kind);
         if (shape.kind == ShapeKind::entity) {
             return add(name, type, to_string(load_as<Entity>(value)), true);
@@ -99,11 +149,12 @@ private:
         std::string json;
         io::write_value(json, shape, value, {});
         if (is_real(shape.kind)) std::erase(json, '"');
-        add(name, type, std::move(json), true);
+        return add(name, type, std::move(json), true);
     }
 
-    void add(const std::string& name, std::string_view type, std::string text, bool editable) {
+    Field& add(const std::string& name, std::string_view type, std::string text, bool editable) {
         fields.push_back({name.empty() ? "value" : name, path_, type, std::move(text), editable});
+        return fields.back();
     }
 
     bool summary_;
@@ -150,7 +201,38 @@ struct Edit {
     bool as_json;
     Json::Iterator end;
 
+    /// Sets what an optional or a variant holds.
+    void choose(const Shape& shape, void* value) const {
+        const ContainerOps& ops = *shape.container;
+        if (ops.kind == ContainerKind::optional) {
+            if (text == "none") return ops.clear(value);
+            if (text != "some") refuse(quote(text) + " is not a choice. Write none or some.");
+            ops.select(value, 0);
+        } else if (ops.select(value, find_alternative(shape, text)) == nullptr) {
+            refuse("the variant has no alternative " + quote(text) + "." +
+                   suggest(text, io::field_names(*shape.element)));
+        }
+    }
+
+    void apply_inside(const Shape& shape, void* value, Json::Iterator step) const {
+        const ContainerKind kind = container_kind(shape);
+        if (kind == ContainerKind::set) refuse("the elements of a set cannot be changed.");
+        if (step == end && (kind == ContainerKind::optional || kind == ContainerKind::variant))
+            return choose(shape, value);
+        if (step != end && (*step).is(JsonKind::natural)) {
+            std::size_t position = 0;
+            for (const ContainerItem& item : items_of(shape, value)) {
+                const bool map = kind == ContainerKind::map;
+                if ((map ? position++ : item.part) != (*step).integer().bits) continue;
+                return apply(part_shape(shape, map ? 1 : item.part),
+                             const_cast<void*>(map ? item.mapped : item.value), ++step);
+            }
+        }
+        refuse("the value has no such field. What its container holds may have changed.");
+    }
+
     void apply(const Shape& shape, void* value, Json::Iterator step) const {
+        if (shape.container != nullptr) return apply_inside(shape, value, step);
         if (shape.kind == ShapeKind::codec) {
             const auto edit = [&](void* inner) { apply(*shape.element, inner, step); };
             if (edit_stand_in(shape, value, edit)) return;
@@ -175,6 +257,10 @@ struct Edit {
     void store(const Shape& shape, void* value) const {
         if (shape.kind == ShapeKind::entity) {
             store_as(value, read_entity(world, text));
+        } else if (is_named_enum(shape)) {
+            std::string json;
+            io::write_string(json, text);
+            read_json(shape, value, json);
         } else if (shape.kind == ShapeKind::string && !as_json) {
             *static_cast<std::string*>(value) = text;
         } else if (is_real(shape.kind) && (text.starts_with("NaN") || text.ends_with("Infinity"))) {
@@ -196,6 +282,10 @@ void write_fields(const Shape& shape, const void* value, Writer& out) {
                 out.flag("editable", field.editable).list("path", [&] {
                     for (const std::size_t step : field.path) out.number({}, step);
                 });
+                if (field.choices.empty()) return;
+                out.list("choices", [&] {
+                    for (const std::string_view choice : field.choices) out.label({}, choice);
+                });
             });
         }
     });
@@ -213,12 +303,19 @@ std::string summarise(const Shape& shape, const void* value) {
 bool passes_codec(const Shape& shape, Json path) {
     const Shape* at = &shape;
     for (const Json step : path) {
-        if (at->kind == ShapeKind::codec) break;
-        const std::uint64_t i = step.integer().bits;
-        at = i < at->field_count ? at->fields[i].shape : at->element;
+        std::uint64_t i = step.integer().bits;
+        if (const ContainerOps* ops = at->container) {
+            // A container is edited in place.
+            if (has_keys(*at)) i = ops->part_count - 1;
+            at = i < ops->part_count ? ops->parts[i].shape : nullptr;
+        } else if (at->kind == ShapeKind::codec) {
+            break;
+        } else {
+            at = i < at->field_count ? at->fields[i].shape : at->element;
+        }
         if (at == nullptr) return false;
     }
-    return at->kind == ShapeKind::codec;
+    return at->kind == ShapeKind::codec && at->container == nullptr;
 }
 
 void set_field(const World& world, const Shape& shape, void* value, Json request) {

@@ -2,7 +2,8 @@
 
 // Shows a value as a flat list of fields, and sets one of them from what a person typed.
 //
-// A field's path holds the number of each member or element on the way to it. Values travel as
+// A field's path holds the number of each member, element or alternative on the way to it. A path
+// that ends at an optional or a variant stands for what it holds. Values travel as
 // text, because JavaScript's numbers cannot hold every 64-bit integer.
 
 #include "inspector/messages.hpp"

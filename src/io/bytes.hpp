@@ -33,6 +33,8 @@ public:
     [[nodiscard]] Bytes bytes() const { return {data_.data(), size_}; }
     [[nodiscard]] std::size_t size() const { return size_; }
     void clear() { size_ = 0; }
+    /// Keeps the first `size` bytes.
+    void truncate(std::size_t size) { size_ = size; }
     std::vector<std::byte> take() && {
         data_.resize(size_);
         return std::move(data_);

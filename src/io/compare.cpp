@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/checksum/canonical.hpp"
+
 namespace weft::detail::io {
 namespace {
 
@@ -29,8 +31,16 @@ std::string printed(const Operand& operand) {
     return text.size() <= max_printed ? text : text.substr(0, max_printed) + "...";
 }
 
+std::uint64_t hash_of(const Operand& operand) {
+    CanonicalBytes bytes{*operand.contents};
+    bytes.put_value(*operand.shape, operand.value);
+    return bytes.take_hash();
+}
+
 bool same_leaf(const Operand& a, const Operand& b) {
     const ShapeKind kind = a.shape->kind;
+    if (a.shape != b.shape && is_named_enum(*a.shape) && is_named_enum(*b.shape))
+        return hash_of(a) == hash_of(b);
     if (is_integer(kind) && is_integer(b.shape->kind)) {
         return load_integer(kind, a.value).bits == load_integer(b.shape->kind, b.value).bits;
     }
@@ -77,11 +87,71 @@ std::optional<Mismatch> compare_records(const Operand& a, const Operand& b, int 
     return std::nullopt;
 }
 
+/// The entries of a set or a map by the hashes of their keys, which are the same in any world.
+std::vector<std::pair<std::uint64_t, ContainerItem>> entries_by_hash(const Operand& operand) {
+    std::vector<std::pair<std::uint64_t, ContainerItem>> entries;
+    CanonicalBytes bytes{*operand.contents};
+    for_each_item_as_held(*operand.shape, operand.value, [&](const ContainerItem& item) {
+        bytes.put_value(part_shape(*operand.shape, 0), item.value);
+        entries.emplace_back(bytes.take_hash(), item);
+    });
+    std::ranges::sort(entries, [](const auto& a, const auto& b) { return a.first < b.first; });
+    return entries;
+}
+
+Operand part_of(const Operand& container, std::size_t part, const void* value) {
+    return {container.contents, &part_shape(*container.shape, part), value};
+}
+
+std::optional<Mismatch> compare_entries(const Operand& a, const Operand& b, int depth) {
+    const auto first = entries_by_hash(a);
+    const auto second = entries_by_hash(b);
+    const auto path = [](const Operand& container, const ContainerItem& item) {
+        return "[" + printed(part_of(container, 0, item.value)) + "]";
+    };
+    for (std::size_t i = 0; i < std::max(first.size(), second.size()); ++i) {
+        if (i == second.size() || (i < first.size() && first[i].first < second[i].first))
+            return Mismatch{path(a, first[i].second), "present", "absent"};
+        if (i == first.size() || first[i].first != second[i].first)
+            return Mismatch{path(b, second[i].second), "absent", "present"};
+        if (first[i].second.mapped == nullptr) continue;
+        auto found = compare(part_of(a, 1, first[i].second.mapped),
+                             part_of(b, 1, second[i].second.mapped), depth);
+        if (!found) continue;
+        found->path.insert(0, path(a, first[i].second));
+        return found;
+    }
+    return std::nullopt;
+}
+
+/// For two containers of one kind.
+std::optional<Mismatch> compare_containers(const Operand& a, const Operand& b, int depth) {
+    if (has_keys(*a.shape)) return compare_entries(a, b, depth);
+    const std::vector<ContainerItem> first = items_of(*a.shape, a.value);
+    const std::vector<ContainerItem> second = items_of(*b.shape, b.value);
+    if (first.size() != second.size()) return Mismatch{{}, printed(a), printed(b)};
+    for (std::size_t i = 0; i < first.size(); ++i) {
+        const std::string_view name = a.shape->container->parts[first[i].part].name;
+        if (name != b.shape->container->parts[second[i].part].name)
+            return Mismatch{{}, printed(a), printed(b)};
+        auto found = compare(part_of(a, first[i].part, first[i].value),
+                             part_of(b, second[i].part, second[i].value), depth);
+        if (!found) continue;
+        if (container_kind(*a.shape) != ContainerKind::optional)
+            found->path.insert(0, "." + std::string{name});
+        return found;
+    }
+    return std::nullopt;
+}
+
 std::optional<Mismatch> compare(const Operand& a, const Operand& b, int depth) {
     check_depth(depth);
     std::optional<Mismatch> found;
     if (a.shape == nullptr || b.shape == nullptr) {
         if (a.shape != b.shape) found = {{}, printed(a), printed(b)};
+    } else if (a.shape->container != nullptr &&
+               container_kind(*a.shape) == container_kind(*b.shape)) {
+        found = compare_containers(a, b, depth + 1);
     } else if (a.shape->kind == ShapeKind::codec) {
         read_stand_in(*a.shape, a.value, [&](const void* inner) {
             found = compare({a.contents, a.shape->element, inner}, b, depth);

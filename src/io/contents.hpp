@@ -115,7 +115,9 @@ private:
     mutable IdList ids_{world};
 };
 
-std::uint64_t checksum_of(const Contents& contents);
+/// `by_number` gives the checksum of a program that has yet to write WEFT_ENUM.
+enum class Enums : std::uint8_t { by_name, by_number };
+std::uint64_t checksum_of(const Contents& contents, Enums enums = Enums::by_name);
 
 /// Runs `work`, and makes an Error of its refusal: for calls that return no Result.
 template <class Work> auto or_error(WorldView world, const char* operation, Work work) {

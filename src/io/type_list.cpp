@@ -16,7 +16,7 @@ std::uint32_t Writer::type(Entity component) {
     return found->second;
 }
 
-ByteWriter Writer::finish() const {
+ByteWriter Writer::finish() {
     SchemaWriter schema;
     ByteWriter table;
     table.count(types_.size());
@@ -27,6 +27,7 @@ ByteWriter Writer::finish() const {
     }
     ByteWriter payload;
     schema.write(payload);
+    version_ = schema.version();
     payload.raw(table.bytes());
     payload.raw(body.bytes());
     return payload;

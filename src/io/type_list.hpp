@@ -25,7 +25,9 @@ public:
         id.with_value([&](const void* held) { value(id.home, held); });
     }
     /// The schema, the table and the body.
-    [[nodiscard]] ByteWriter finish() const;
+    [[nodiscard]] ByteWriter finish();
+    /// After finish(), the lowest version of the format that has the schema.
+    [[nodiscard]] std::uint16_t version() const { return version_; }
 
     /// One of a rising list of slots. `after` is the one before it, or `none`.
     void slot(Slot slot, Slot after = none) {
@@ -39,6 +41,7 @@ public:
 private:
     const Contents& contents_;
     EntityMapper map_;
+    std::uint16_t version_ = 1;
     std::vector<ColumnView> types_;
     std::unordered_map<Entity, std::uint32_t> positions_;
 };

@@ -5,6 +5,7 @@
 
 #include <weft/detail/reflect/shape_of.hpp>
 
+#include "reflect/containers.hpp"
 #include "reflect/elements.hpp"
 
 namespace weft::detail {
@@ -41,6 +42,8 @@ void map_entities(const Shape& shape, void* value, Entity (*map)(void*, Entity),
     if (shape.kind == ShapeKind::entity) {
         Entity& entity = *static_cast<Entity*>(value);
         entity = map(context, entity);
+    } else if (shape.container != nullptr) {
+        map_container_entities(shape, value, map, context);
     } else if (shape.kind == ShapeKind::codec) {
         edit_stand_in(shape, value, [&](void* stand_in) {
             map_entities(*shape.element, stand_in, map, context);
@@ -53,7 +56,12 @@ void map_entities(const Shape& shape, void* value, Entity (*map)(void*, Entity),
 }
 
 void construct_value(const Shape& shape, void* value) {
-    if (shape.ops != nullptr && shape.ops->construct != nullptr) return shape.ops->construct(value);
+    if (shape.ops != nullptr && shape.ops->construct != nullptr) {
+        shape.ops->construct(value);
+        if (shape.vector != nullptr && shape.vector->bind != nullptr)
+            shape.vector->bind(value, *shape.element);
+        return;
+    }
     std::memset(value, 0, shape.size);
     if (shape.ops != nullptr) return;
     if (shape.kind == ShapeKind::array && shape.element->kind <= ShapeKind::entity) return;
@@ -78,6 +86,8 @@ void assign_value(const Shape& shape, void* to, const void* from) {
         const Elements copy{shape, to};
         for (std::size_t i = 0; i < source.size(); ++i)
             assign_value(*shape.element, copy[i], source[i]);
+    } else if (shape.container != nullptr) {
+        assign_container(shape, to, from);
     } else if (shape.kind == ShapeKind::codec) {
         read_stand_in(shape, from, [&](const void* source) {
             edit_stand_in(shape, to,

@@ -55,11 +55,13 @@ std::string to_text(Integer integer) {
                             : std::to_string(integer.bits);
 }
 
-std::string_view kind_name(ShapeKind kind) {
-    constexpr std::string_view names[] = {"i8",     "i16",    "i32",   "i64",    "u8",     "u16",
-                                          "u32",    "u64",    "f32",   "f64",    "bool",   "entity",
-                                          "string", "opaque", "array", "vector", "record", "codec"};
-    return names[static_cast<std::size_t>(kind)];
+bool parse_integer(std::string_view text, Integer& result) {
+    result = {};
+    if (!text.starts_with('-')) return parse_all(text, result.bits, 10);
+    std::int64_t number = 0;
+    if (!parse_all(text, number, 10)) return false;
+    result = Integer::of(number);
+    return true;
 }
 
 }  // namespace weft::detail

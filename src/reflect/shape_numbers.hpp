@@ -3,6 +3,7 @@
 // Reads and writes numbers of any kind. They go through memcpy because the object may be an enum,
 // or another integer type of the same width.
 
+#include <charconv>
 #include <cstdint>
 #include <cstring>
 
@@ -58,7 +59,13 @@ bool store_real(ShapeKind kind, void* value, double from);
 bool to_integer(double from, Integer& result);
 
 std::string to_text(Integer integer);
-/// "i8", "f32", "bool", "entity" and so on.
-std::string_view kind_name(ShapeKind kind);
+template <class Number> bool parse_all(std::string_view text, Number& number, int base) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, number, base);
+    return error == std::errc{} && stop == end;
+}
+
+/// Reads a whole number in decimal. False if the text is anything else.
+bool parse_integer(std::string_view text, Integer& result);
 
 }  // namespace weft::detail

@@ -1,9 +1,12 @@
 #include <weft/detail/reflect/shape.hpp>
 
-#include "base/reals.hpp"
+#include <utility>
 
+#include "base/reals.hpp"
 #include "base/spelling.hpp"
+#include "reflect/containers.hpp"
 #include "reflect/elements.hpp"
+#include "reflect/enums.hpp"
 #include "reflect/shape_numbers.hpp"
 
 namespace weft::detail {
@@ -35,9 +38,32 @@ void append_parts(std::string& out, const Shape& shape, const void* value) {
     out += is_list(shape.kind) ? ']' : '}';
 }
 
+void append_container(std::string& out, const Shape& shape, const void* value) {
+    const ContainerKind kind = container_kind(shape);
+    if (kind == ContainerKind::optional) {
+        const void* held = only_item(shape, value).value;
+        if (held != nullptr) return append_value(out, part_shape(shape, 0), held);
+        out += "none";
+        return;
+    }
+    const bool braces = kind == ContainerKind::map || kind == ContainerKind::variant;
+    out += braces ? '{' : '[';
+    const char* separator = "";
+    for_each_item(shape, value, [&](const ContainerItem& item) {
+        out += std::exchange(separator, ", ");
+        if (kind == ContainerKind::variant)
+            out.append(shape.container->parts[item.part].name).append(": ");
+        append_value(out, part_shape(shape, item.part), item.value);
+        if (item.mapped != nullptr) append_value(out += ": ", part_shape(shape, 1), item.mapped);
+    });
+    out += braces ? '}' : ']';
+}
+
 }  // namespace
 
 void append_value(std::string& out, const Shape& shape, const void* value) {
+    if (shape.container != nullptr) return append_container(out, shape, value);
+    if (append_enum_names(out, shape, value)) return;
     switch (shape.kind) {
         case ShapeKind::f32: append_real(out, load_as<float>(value)); break;
         case ShapeKind::f64: append_real(out, load_as<double>(value)); break;

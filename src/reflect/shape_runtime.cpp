@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "reflect/enums.hpp"
 #include "reflect/shape_numbers.hpp"
 
 namespace weft {
@@ -28,7 +29,8 @@ std::size_t round_up_to(std::size_t size, std::size_t alignment) {
 }  // namespace
 
 RuntimeShape::RuntimeShape(Heap& heap, const ComponentSpec& spec)
-    : text_(heap),
+    : enumerators_(heap),
+      text_(heap),
       details_(heap),
       fields_(heap),
       layout_(spec.layout),
@@ -37,9 +39,16 @@ RuntimeShape::RuntimeShape(Heap& heap, const ComponentSpec& spec)
       destroy_(spec.destroy),
       context_(spec.context) {
     std::size_t characters = spec.name.size();
+    std::size_t enumerators = 0;
     for (const FieldSpec& field : spec.fields) {
         characters += field.name.size() + field.default_value.text_.size();
+        const std::string& list = field.enumerators;
+        if (list.empty()) continue;
+        characters += list.size() + spec.name.size() + 1 + field.name.size();
+        const auto commas = static_cast<std::size_t>(std::count(list.begin(), list.end(), ','));
+        enumerators += std::min(commas + 1, max_defined_enumerators);
     }
+    enumerators_.reserve(enumerators);
     text_.reserve(characters);
     details_.reserve(spec.fields.size());
     fields_.reserve(spec.fields.size());
@@ -134,7 +143,13 @@ void RuntimeShape::add_field(const FieldSpec& spec) {
     field.kind = spec.default_value.kind_;
     field.bits = spec.default_value.bits_;
     field.text = keep(spec.default_value.text_);
-    if (!make_image(field)) {
+    if (!spec.enumerators.empty()) add_enumerators(spec, field);
+    // Strings and opaque bytes keep their default as text.
+    std::string text(spec.type == FieldType::opaque ? field.text.size() : 0, '\0');
+    void* image = field.image;
+    if (spec.type == FieldType::string) image = &text;
+    if (spec.type == FieldType::opaque) image = text.data();
+    if (field.kind != FieldValue::Kind::none && !store(field.element, image, spec.default_value)) {
         refuse("the default of " + what + " does not fit its type, " +
                std::string{kind_name(field.element.kind)} + ". Change one of them");
     }
@@ -147,26 +162,43 @@ void RuntimeShape::add_field(const FieldSpec& spec) {
     root_.trivial = root_.trivial && field.element.trivial;
 }
 
-bool RuntimeShape::make_image(Field& field) {
-    using Kind = FieldValue::Kind;
-    const ShapeKind kind = field.element.kind;
-    if (field.kind == Kind::none) return true;
-    if (field.kind == Kind::text) {
-        return kind == ShapeKind::string ||
-               (kind == ShapeKind::opaque && field.text.size() == field.element.size);
-    }
-    if (field.kind == Kind::entity) {
-        store_as(field.image, Entity::from_bits(field.bits));
-        return kind == ShapeKind::entity;
-    }
-    if (kind > ShapeKind::boolean) return false;
+void RuntimeShape::add_enumerators(const FieldSpec& spec, Field& field) {
+    field.enumerators = keep(spec.enumerators);
+    std::vector<ShapeEnumerator> items;
+    const std::string problem = parse_enumerators(field.enumerators, field.element.kind, items);
+    if (!problem.empty()) refuse("the field '" + spec.name + "' " + problem);
+    field.element.name = keep(std::string{name()} + "." + spec.name);
+    field.element.enumerators = enumerators_.end();
+    field.element.enumerator_count = items.size();
+    for (const ShapeEnumerator& item : items) enumerators_.push_reserved(item);
+}
 
-    Integer integer{field.bits, field.kind == Kind::negative};
+bool RuntimeShape::store(const Shape& leaf, void* to, const FieldValue& value) {
+    using Kind = FieldValue::Kind;
+    const ShapeKind kind = leaf.kind;
+    const bool zero = value.kind_ == Kind::none;
+    if (kind == ShapeKind::string && (zero || value.kind_ == Kind::text)) {
+        *static_cast<std::string*>(to) = value.text_;
+        return true;
+    }
+    if (value.kind_ == Kind::text) {
+        if (is_named_enum(leaf)) return store_enum_names(leaf, to, value.text_);
+        if (kind != ShapeKind::opaque || value.text_.size() != leaf.size) return false;
+        std::memcpy(to, value.text_.data(), leaf.size);
+        return true;
+    }
+    if (kind == ShapeKind::entity && (zero || value.kind_ == Kind::entity)) {
+        store_as(to, Entity::from_bits(value.bits_));
+        return true;
+    }
+    if (kind > ShapeKind::boolean || value.kind_ == Kind::entity) return false;
+
+    Integer integer{value.bits_, value.kind_ == Kind::negative};
     const double real =
-        field.kind == Kind::real ? std::bit_cast<double>(field.bits) : integer.real();
-    if (is_real(kind)) return store_real(kind, field.image, real);
-    if (field.kind == Kind::real && !to_integer(real, integer)) return false;
-    return store_integer(kind, field.image, integer);
+        value.kind_ == Kind::real ? std::bit_cast<double>(value.bits_) : integer.real();
+    if (is_real(kind)) return store_real(kind, to, real);
+    if (value.kind_ == Kind::real && !to_integer(real, integer)) return false;
+    return store_integer(kind, to, integer);
 }
 
 void RuntimeShape::construct(void* value) const {
@@ -246,6 +278,7 @@ ComponentSpec RuntimeShape::spec() const {
         out.name = fields_[i].name;
         out.type = static_cast<FieldType>(field.element.kind);
         out.count = field.array.count;
+        out.enumerators = field.enumerators;
         out.default_value.kind_ = field.kind;
         out.default_value.bits_ = field.bits;
         out.default_value.text_ = field.text;

@@ -41,6 +41,9 @@ public:
     /// A spec equal to the one that this was made from.
     [[nodiscard]] ComponentSpec spec() const;
 
+    /// Overwrites a leaf. False, with nothing stored, if the value does not fit it.
+    static bool store(const Shape& leaf, void* to, const FieldValue& value);
+
 private:
     struct Field {
         Shape element;
@@ -50,6 +53,7 @@ private:
         std::uint64_t bits = 0;
         std::string_view text;
         unsigned char image[8] = {};
+        std::string_view enumerators;
     };
 
     [[noreturn]] void refuse(const std::string& problem) const;
@@ -57,9 +61,10 @@ private:
     void check_copyable() const;
     std::string_view keep(std::string_view text);
     void add_field(const FieldSpec& spec);
-    static bool make_image(Field& field);
+    void add_enumerators(const FieldSpec& spec, Field& field);
 
-    // All three are reserved in full before they are filled, because shapes point into them.
+    // All four are reserved in full before they are filled, because shapes point into them.
+    Vector<ShapeEnumerator> enumerators_;
     Vector<char> text_;
     Vector<Field> details_;
     Vector<ShapeField> fields_;

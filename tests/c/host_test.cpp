@@ -33,6 +33,10 @@ struct Score {
     int points;
 };
 WEFT_FIELDS(Score, points);
+struct Aim {
+    std::optional<int> slot;
+};
+WEFT_FIELDS(Aim, slot);
 
 using testing::HasSubstr;
 
@@ -59,6 +63,71 @@ TEST_F(Host, SharesTypesNamesAndResources) {
     ASSERT_EQ(weft_world_destroy(std::exchange(handle, nullptr)), WEFT_OK);
     EXPECT_EQ(world->get<weft::Name>(e).value, "ship");
     world->validate();
+}
+
+/// What the first field of a component is.
+weft_type_info first_field(weft_world* world, weft_entity component, const weft_type*& type) {
+    weft_component_info info{};
+    weft_field_info field{};
+    weft_type_info found{};
+    info.struct_size = sizeof info;
+    field.struct_size = sizeof field;
+    found.struct_size = sizeof found;
+    EXPECT_EQ(weft_get_component_info(world, component, &info), WEFT_OK);
+    EXPECT_EQ(weft_get_field_info(info.type, 0, &field), WEFT_OK);
+    EXPECT_EQ(weft_get_type_info(field.type, &found), WEFT_OK);
+    type = field.type;
+    return found;
+}
+
+TEST_F(Host, ReachesAContainerThroughItsStandIn) {
+    const weft_type* type = nullptr;
+    weft_type_info info = first_field(handle, id<Aim>().first, type);
+    EXPECT_EQ(info.kind, WEFT_CODEC);
+    EXPECT_EQ(info.container, WEFT_CONTAINER_OPTIONAL);
+    const auto grow = [](void* context, void* list) {
+        auto* optional = static_cast<weft_type_info*>(context);
+        return weft_vector_resize(optional->element, list, ++optional->count);
+    };
+    Aim aim;
+    EXPECT_EQ(weft_codec_edit(type, &aim.slot, grow, &info), WEFT_OK);
+    EXPECT_EQ(weft_codec_edit(type, &aim.slot, grow, &info), WEFT_ERROR_DATA);
+    EXPECT_EQ(aim.slot, 0);
+}
+
+TEST_F(Host, DefinesAndListsEnumerators) {
+    weft_field_desc field{};
+    field.struct_size = sizeof field;
+    field.name = "mode";
+    field.kind = WEFT_I16;
+    field.enumerators = "idle, lost = -2";
+    weft_component_desc desc{};
+    desc.struct_size = sizeof desc;
+    desc.name = "Guard";
+    desc.fields = &field;
+    desc.field_count = 1;
+    weft_entity guard = 0;
+    ASSERT_EQ(weft_define(handle, &desc, &guard), WEFT_OK);
+    const weft_type* type = nullptr;
+    const weft_type_info info = first_field(handle, guard, type);
+    EXPECT_EQ(info.enumerator_count, 2U);
+    EXPECT_EQ(std::string_view(info.name, info.name_length), "Guard.mode");
+    weft_enumerator_info lost{};
+    lost.struct_size = sizeof lost;
+    EXPECT_EQ(weft_get_enumerator_info(type, 2, &lost), WEFT_ERROR_INVALID_ARGUMENT);
+    ASSERT_EQ(weft_get_enumerator_info(type, 1, &lost), WEFT_OK);
+    EXPECT_EQ(std::string_view(lost.name, lost.name_length), "lost");
+    EXPECT_EQ(lost.value, -2);
+
+    // A program built for the first release has shorter structs.
+    field.struct_size = offsetof(weft_field_desc, enumerators);
+    desc.name = "Plain";
+    ASSERT_EQ(weft_define(handle, &desc, &guard), WEFT_OK);
+    EXPECT_EQ(first_field(handle, guard, type).enumerator_count, 0U);
+    weft_type_info old{};
+    old.struct_size = offsetof(weft_type_info, name);
+    EXPECT_EQ(weft_get_type_info(type, &old), WEFT_OK);
+    EXPECT_EQ(old.name, nullptr);
 }
 
 TEST_F(Host, ReachesVectorsAndCodecs) {

@@ -7,7 +7,7 @@
     _Static_assert(offsetof(type, member) + sizeof(((type*)0)->member) == sizeof(type), #type)
 
 ENDS_WITH(weft_world_desc, context);
-ENDS_WITH(weft_field_desc, alignment);
+ENDS_WITH(weft_field_desc, enumerators);
 ENDS_WITH(weft_component_desc, context);
 ENDS_WITH(weft_spawn_desc, prefab);
 ENDS_WITH(weft_override, child);

@@ -1,5 +1,9 @@
 #include <cmath>
+#include <map>
 #include <memory>
+#include <optional>
+#include <set>
+#include <variant>
 
 #include "client.hpp"
 
@@ -45,6 +49,17 @@ struct Mixed {
     Percent share{};
 };
 WEFT_FIELDS(Mixed, small, big, flag, text, who, route, share);
+
+enum class Gait { walk, run };
+WEFT_ENUM(Gait, walk, run);
+struct Kit {
+    Gait gait{};
+    std::optional<Point> goal{};
+    std::variant<int, Point> order{};
+    std::map<std::string, Percent> stock{{"ore", {}}};
+    std::set<int> seen{4};
+};
+WEFT_FIELDS(Kit, gait, goal, order, stock, seen);
 
 namespace {
 
@@ -111,6 +126,28 @@ TEST_F(Browsing, AQueryShowsValuesOrItsMistake) {
     EXPECT_THAT(found, has_json("`values`:[`x: 12, y: -0.0012346`,`present`,``]"));
     EXPECT_THAT(ask("query", "{`text`:`Marked, Pont`}").body,
                 has_json("Did you mean 'Point'?`,`column`:9,`length`:4"));
+}
+
+TEST_F(Browsing, EnumsAndContainersAreShownAndEditedByName) {
+    const Entity entity = world.spawn(Kit{});
+    const std::string shown = ask("entity", "{`entity`:`0v1`}").body;
+    for (const char* part :
+         {"`type`:`Gait`,`text`:`walk`,`editable`:true,`path`:[0],`choices`:[`walk`,`run`]",
+          "`text`:`none`,`editable`:true,`path`:[1]", "`path`:[2],`choices`:[`i32`,`Point`]",
+          "`name`:`stock[\\`ore\\`]`", "`text`:`4`,`editable`:false"}) {
+        EXPECT_THAT(shown, has_json(part));
+    }
+    const char* const edits[][2] = {{"0", "run"},   {"1", "some"},  {"1,0,1", "2"},
+                                    {"2", "Point"}, {"2,1,0", "3"}, {"3,0", "7"}};
+    for (const auto& [path, text] : edits)
+        EXPECT_EQ(edit(first, id<Kit>(), path, text).body, "{}") << text;
+    const char* const mistakes[][2] = {{"0", "ran"}, {"1", "yes"},   {"2", "Pont"}, {"2,0", "1"},
+                                       {"3,1", "1"}, {"3,0", "101"}, {"4,0", "5"},  {"3", "1"}};
+    for (const auto& [path, text] : mistakes)
+        EXPECT_EQ(edit(first, id<Kit>(), path, text).status, 400) << text;
+    EXPECT_THAT(world.describe(entity),
+                testing::HasSubstr("{gait: run, goal: {x: 0, y: 2}, order: {Point: {x: 3, y: 0}}, "
+                                   "stock: {\"ore\": 7}, seen: [4]}"));
 }
 
 TEST_F(Browsing, AnEditSetsOneFieldAndTellsListeners) {

@@ -4,7 +4,7 @@ if(lacking)
 endif()
 
 # The types and the world that the tests, the fuzzers and the golden files share.
-add_library(io_sample STATIC sample.cpp)
+add_library(io_sample STATIC sample.cpp zoo.cpp)
 weft_target_defaults(io_sample)
 target_compile_options(io_sample PRIVATE ${WEFT_TEST_OPTIONS})
 target_link_libraries(io_sample PUBLIC weft::io)

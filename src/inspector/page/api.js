@@ -7,7 +7,8 @@
  * @typedef {{total?: number, next?: number}} Paging `next` is the `from` of the following page.
  * @typedef {Paging & {rows: Row[]}} Rows
  * @typedef {{message: string, column: number, length: number}} Mistake
- * @typedef {{name: string, type: string, text: string, editable: boolean, path: number[]}} Field
+ * @typedef {{name: string, type: string, text: string, editable: boolean, path: number[],
+ *   choices?: string[]}} Field
  * @typedef {{component: string, name: string, target?: string, targetName?: string, size: number,
  *   fields?: Field[], cut?: boolean}} Held
  * @typedef {{name: string, enabled: boolean, exclusive: boolean, parallel: boolean, time: number,

@@ -11,6 +11,7 @@ import { Pager } from "./pager.js";
  * @type {{entity?: string} | undefined}
  */
 let subject;
+let choiceLists = 0;
 
 /**
  * @param {object} owner The entity and the id that the field belongs to.
@@ -24,6 +25,11 @@ function fieldView(owner, field) {
   const problem = make("span", "problem");
   problem.role = "alert";
   const type = make("span", "handle");
+  const choices = make("datalist", "", ...(field.choices ?? []).map((name) => new Option(name)));
+  if (field.choices) {
+    choices.id = `choices-${++choiceLists}`;
+    input.setAttribute("list", choices.id);
+  }
   let latest = field;
   // While it is set, refreshes leave the box alone.
   let draft = false;
@@ -71,7 +77,7 @@ function fieldView(owner, field) {
   input.ariaLabel = field.name;
 
   return {
-    element: make("div", "field", make("span", "", field.name), input, type, problem),
+    element: make("div", "field", make("span", "", field.name), input, type, problem, choices),
     /** @param {Field} fresh */
     update(fresh) {
       if (draft) return;

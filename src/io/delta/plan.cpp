@@ -13,7 +13,9 @@ public:
 
     DeltaPlan read() {
         read_scope();
-        if (in_.fixed<std::uint64_t>() != checksum_of(Contents{world_, scope_})) {
+        const auto base = in_.fixed<std::uint64_t>();
+        const Contents replica{world_, scope_};
+        if (base != checksum_of(replica) && base != checksum_of(replica, Enums::by_number)) {
             refuse(
                 "it was made from another base than this replica holds: a delta was lost or "
                 "repeated, or the replica changed something that is sent. Make the next one from "

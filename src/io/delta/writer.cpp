@@ -37,6 +37,7 @@ public:
         write_resources(now_, true, written);
         return out_.finish();
     }
+    [[nodiscard]] std::uint16_t version() const { return out_.version(); }
 
 private:
     /// A component that has been destroyed since cannot be named, and the replica still has it.
@@ -132,8 +133,9 @@ Result make_delta(const World& world, const Snapshot& base, std::vector<std::byt
     }
     const detail::ChangeView changes{world, base};
     return attempt("delta", [&] {
-        out =
-            seal(Content::delta, DeltaWriter{changes, scope}.write().bytes(), options.compression);
+        DeltaWriter writer{changes, scope};
+        const ByteWriter payload = writer.write();
+        out = seal(Content::delta, payload.bytes(), options.compression, writer.version());
         return Result{};
     });
 }

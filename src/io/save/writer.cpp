@@ -73,7 +73,8 @@ Payload write_save(WorldView world, Result& result) {
         out.value(column, column.resource());
     }
     write_pending(out, contents, result);
-    return {out.finish(), version};
+    ByteWriter bytes = out.finish();
+    return {std::move(bytes), std::max(version, out.version())};
 }
 
 }  // namespace weft::detail::io

@@ -37,16 +37,19 @@ Entity read_handle(Json json) {
 }
 
 Json check_scene(Json root) {
+    bool is_second = false;
     if (root.is(JsonKind::object)) {
         const Json version = root.find("weft");
         if (version && (version.kind() < JsonKind::natural || version.kind() > JsonKind::real))
             version.mismatch("the format's version, the number 1");
-        if (version && version.real() != 1) {
+        is_second = version && version.real() == 2;
+        if (version && version.real() != 1 && !is_second) {
             version.reject("the scene has format version " + version.summary() +
-                           ", and this program reads version 1.");
+                           ", and this program reads versions 1 and 2.");
         }
     }
-    check_keys(root, "a scene", {"weft", "resources", "entities", "handles"});
+    check_keys(root, is_second ? "a scene of format version 2" : "a scene",
+               {"weft", "resources", "entities", "handles"});
     return optional_member(root, "entities", JsonKind::array, "a list of entities");
 }
 

@@ -6,12 +6,15 @@
 #include "io/handle_runs.hpp"
 #include "io/scene/scene.hpp"
 #include "io/value/json.hpp"
+#include "io/value/schema.hpp"
 
 namespace weft::detail::io {
 namespace {
 
 /// Children below this level are written at the top, with a "parent".
 constexpr int max_nested_levels = 16;
+/// It ends in the version.
+constexpr std::string_view scene_opening = "{\n  \"weft\": 1";
 
 class SceneWriter {
 public:
@@ -23,7 +26,7 @@ public:
 
     std::string write(Result& result) {
         contents_.note_unloadable(result);
-        out_ = "{\n  \"weft\": 1";
+        out_ = scene_opening;
         write_resources();
         member(1, "entities");
         out_ += '[';
@@ -38,6 +41,8 @@ public:
     }
 
 private:
+    void require_version_2() { out_[scene_opening.size() - 1] = '2'; }
+
     void item(int indent) {
         if (out_.back() != '{' && out_.back() != '[') out_ += ',';
         out_ += '\n';
@@ -81,9 +86,12 @@ private:
         named ? write_name(contents_.name_of(id)) : write_reference(id);
     }
     void write_typed(const IdView& id) {
-        if (const Shape* shape = id.home.value_shape())
+        if (const Shape* shape = id.home.value_shape()) {
+            shapes_.add(*shape);
+            if (shapes_.version() == 2) require_version_2();
             return id.with_value(
                 [&](const void* value) { write_value(out_, *shape, value, reference_); });
+        }
         out_ += "{}";
     }
 
@@ -247,6 +255,8 @@ private:
     Contents contents_;
 
     ReferenceWriter reference_;
+    /// Tells which version the values written so far need.
+    SchemaWriter shapes_;
     std::string out_;
 };
 

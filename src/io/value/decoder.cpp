@@ -5,8 +5,6 @@
 namespace weft::detail::io {
 namespace {
 
-bool is_number(ShapeKind kind) { return kind <= ShapeKind::boolean; }
-
 /// Whether the two have fields of the same names and kinds, in any order.
 bool same_fields(const SavedShape& saved, const Shape& outer) {
     const Shape& shape = behind_codecs(outer);
@@ -27,7 +25,7 @@ Decoder::Plan& Decoder::plan(const SavedShape& saved, const Shape& shape, std::s
 }
 
 const Migration* Decoder::find_migration(const SavedShape& saved, const Shape& shape) const {
-    if (saved.kind != ShapeKind::record) return nullptr;
+    if (!saved.is_record()) return nullptr;
     if (saved.name == behind_codecs(shape).name && same_fields(saved, shape)) return nullptr;
     for (const Migration& migration : reading_.options.migrations) {
         // A run-time component of the same name is not the C++ type that the function writes.
@@ -40,33 +38,49 @@ const Migration* Decoder::find_migration(const SavedShape& saved, const Shape& s
     return nullptr;
 }
 
+std::string Decoder::change_in(const Plan& plan) {
+    const Shape& shape = *plan.shape;
+    return plan.place + " was saved as " + std::string{kind_name(*plan.saved)} + " and is now " +
+           std::string{shape.container != nullptr ? container_name(shape.container->kind)
+                                                  : kind_name(shape.kind)};
+}
+
+void Decoder::refuse_change(const Plan& plan) const {
+    refuse(change_in(plan) + ". Add a migration" +
+           (reading_.options.migrations.empty()
+                ? "."
+                : ": none of those given has the saved name and the saved fields."));
+}
+
 void Decoder::prepare(Plan& step) {
     const SavedShape& saved = *step.saved;
     const Shape& shape = *step.shape;
     step.migration = find_migration(saved, shape);
     if (step.migration != nullptr) {
         Plan& old = plan(saved, *step.migration->from, step.place);
-        if (!old.ready) match_fields(old);
+        if (!old.ready) match_fields(old, *old.shape);
         old.ready = true;
         step.parts = {{&old, 0}};
         reading_.note(step.place + " was migrated from an earlier " + quote(saved.name) + ".");
+    } else if (shape.container != nullptr) {
+        prepare_container(step);
     } else if (shape.kind == ShapeKind::codec) {
         step.parts = {{&plan(saved, *shape.element, step.place), 0}};
-    } else if (is_list(saved.kind) && is_list(shape.kind)) {
+    } else if (is_list(saved.kind) && is_list(shape.kind) &&
+               (saved.container == ContainerKind::other || !is_deeper_list(saved, shape))) {
         step.parts = {{&plan(*saved.element, *shape.element, step.place), 0}};
-    } else if (saved.kind == ShapeKind::record && shape.kind == ShapeKind::record) {
-        match_fields(step);
-    } else if (saved.kind != shape.kind) {
-        const std::string change = step.place + " was saved as " +
-                                   std::string{kind_name(saved.kind)} + " and is now " +
-                                   std::string{kind_name(shape.kind)};
-        if (!is_number(saved.kind) || !is_number(shape.kind)) {
-            refuse(change + ". Add a migration" +
-                   (reading_.options.migrations.empty()
-                        ? "."
-                        : ": none of those given has the saved name and the saved fields."));
-        }
-        reading_.note(change + "; it was converted.");
+    } else if (saved.container == ContainerKind::optional) {
+        step.parts = {{&plan(*saved.element, shape, step.place)}};
+        step.way = Plan::Way::unwrap;
+        reading_.note(change_in(step) + "; where it was empty, it has its default.");
+    } else if (saved.is_record() && shape.kind == ShapeKind::record) {
+        match_fields(step, shape);
+    } else if (is_named_enum(shape) &&
+               (!saved.enumerators.empty() || saved.kind == ShapeKind::string)) {
+        prepare_enum(step);
+    } else if (saved.kind != shape.kind || saved.container == ContainerKind::variant) {
+        if (!is_number(saved.kind) || !is_number(shape.kind)) refuse_change(step);
+        reading_.note(change_in(step) + "; it was converted.");
     } else if (shape.kind == ShapeKind::opaque && saved.count != shape.size) {
         refuse(step.place + " was saved with " + std::to_string(saved.count) +
                " bytes and now has " + std::to_string(shape.size) +
@@ -75,17 +89,24 @@ void Decoder::prepare(Plan& step) {
     step.ready = true;
 }
 
-void Decoder::match_fields(Plan& step) {
-    const Shape& shape = *step.shape;
-    const std::string prefix = std::string{shape.name} + ".";
+void Decoder::match_fields(Plan& step, const Shape& shape) {
+    const bool positional = is_positional(shape.name);
+    const std::string owner = positional ? step.place : std::string{shape.name};
+    const std::string prefix = owner + ".";
+    // A pair may have been a tuple, or a record that a codec made of a map's entry.
+    const bool by_position =
+        positional && std::ranges::none_of(step.saved->fields, [&](const SavedShape::Field& old) {
+            return find_field(shape, old.name) != nullptr;
+        });
     std::vector<bool> filled(shape.field_count);
     reading_.charge(step.saved->fields.size(), sizeof(Plan::Part));
     for (const SavedShape::Field& old : step.saved->fields) {
         const ShapeField* field = find_field(shape, reading_.current_field(shape.name, old.name));
         if (field == nullptr) field = find_field(shape, old.name);
+        if (by_position && step.parts.size() < shape.field_count)
+            field = &shape.fields[step.parts.size()];
         if (field == nullptr) {
-            reading_.unknown(std::string{shape.name} + " no longer has the field " +
-                             quote(old.name) +
+            reading_.unknown(owner + " no longer has the field " + quote(old.name) +
                              reading_.alias_advice(prefix + std::string{old.name}));
             step.parts.push_back({nullptr, 0});
             continue;
@@ -95,7 +116,7 @@ void Decoder::match_fields(Plan& step) {
         if (filled[index])
             refuse("two saved fields would load into " + place + ". Check the aliases.");
         filled[index] = true;
-        step.parts.push_back({&plan(*old.shape, *field->shape, place), field->offset});
+        step.parts.push_back({&plan(*old.shape, *field->shape, place), field->offset, index});
     }
     for (std::size_t i = 0; i < shape.field_count; ++i) {
         if (filled[i]) continue;
@@ -111,6 +132,12 @@ void Decoder::decode(ByteReader& in, Plan& plan, void* value, int depth) {
         decode(in, *plan.parts[0].plan, old.get(), depth);
         return plan.migration->convert(old.get(), value);
     }
+    if (plan.way == Plan::Way::by_name) return decode_enum(in, plan, value);
+    if (plan.way == Plan::Way::unwrap) {
+        check_depth(++depth);
+        if (in.flag()) decode(in, *plan.parts[0].plan, value, depth);
+        return;
+    }
     switch (shape.kind) {
         case ShapeKind::entity: return store_as(value, map_(in.entity()));
         case ShapeKind::string: {
@@ -123,26 +150,36 @@ void Decoder::decode(ByteReader& in, Plan& plan, void* value, int depth) {
         case ShapeKind::array:
         case ShapeKind::vector: return decode_list(in, plan, value, depth + 1);
         case ShapeKind::codec:
+            if (shape.container != nullptr) return decode_container(in, plan, value, depth + 1);
             if (edit_stand_in(shape, value, [&](void* inner) {
                     decode(in, *plan.parts[0].plan, inner, depth);
                 })) {
                 return;
             }
             refuse("the codec of " + plan.place + " does not accept the saved value.");
-        case ShapeKind::record:
-            check_depth(++depth);
-            if (plan.parts.empty()) in.below(1);
-            for (std::size_t i = 0; i < plan.parts.size(); ++i) {
-                const Plan::Part part = plan.parts[i];
-                if (part.plan == nullptr) {
-                    skip(in, *plan.saved->fields[i].shape, depth);
-                } else {
-                    decode(in, *part.plan, byte_offset(value, part.offset), depth);
-                }
-            }
-            return;
+        case ShapeKind::record: decode_fields(in, plan, value, depth + 1); return;
         default: decode_number(in, plan, value);
     }
+}
+
+bool Decoder::decode_fields(ByteReader& in, const Plan& plan, void* value, int depth) {
+    check_depth(depth);
+    if (plan.parts.empty()) in.below(1);
+    const ContainerOps* tuple = plan.shape->container;
+    bool whole = true;
+    for (std::size_t i = 0; i < plan.parts.size(); ++i) {
+        const Plan::Part part = plan.parts[i];
+        if (part.plan == nullptr) {
+            skip(in, *plan.saved->fields[i].shape, depth);
+            continue;
+        }
+        const std::size_t dropped = dropped_;
+        void* field = tuple != nullptr ? tuple->select(value, part.position)
+                                       : byte_offset(value, part.offset);
+        decode(in, *part.plan, field, depth);
+        if (part.position == 0) whole = dropped_ == dropped;
+    }
+    return whole;
 }
 
 void Decoder::decode_number(ByteReader& in, const Plan& plan, void* value) {
@@ -176,11 +213,7 @@ void Decoder::decode_number(ByteReader& in, const Plan& plan, void* value) {
 void Decoder::decode_list(ByteReader& in, const Plan& plan, void* value, int depth) {
     check_depth(depth);
     const SavedShape& saved = *plan.saved;
-    if (saved.kind == ShapeKind::array && saved.count == 0) in.below(1);
-    const std::uint64_t stated = saved.kind == ShapeKind::array ? saved.count : in.count();
-    if (stated > in.rest().size()) malformed("a list is longer than the data");
-    const auto count = static_cast<std::size_t>(stated);
-
+    const std::size_t count = read_length(in, saved);
     const Elements elements = refill(*plan.shape, value, count, reading_);
     if (count > elements.size()) {
         reading_.unknown(plan.place + " has no room for what was saved after its first " +

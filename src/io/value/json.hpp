@@ -18,6 +18,9 @@ using ReferenceWriter = std::function<void(std::string&, Entity)>;
 /// Appends the value on one line, such that reading it gives the same bits.
 void write_value(std::string& out, const Shape& shape, const void* value,
                  const ReferenceWriter& reference, int depth = 0);
+/// The part of write_value() for a shape with ContainerOps.
+void write_container(std::string& out, const Shape& shape, const void* value,
+                     const ReferenceWriter& reference, int depth);
 
 class ValueReader {
 public:
@@ -42,7 +45,21 @@ private:
     void read_plain(Json json, const Shape& shape, void* value, int depth);
     void read_record(Json json, const Shape& shape, void* value, int depth);
     void read_list(Json json, const Shape& shape, void* value, int depth);
+    [[noreturn]] static void reject_length(Json json, std::size_t room);
+    /// Reads an integer or an enum from text, which `json` holds as its string or its key.
+    void read_word(Json json, std::string_view text, const Shape& shape, void* value);
 
+    void read_container(Json json, const Shape& shape, void* value, int depth);
+    void read_optional(Json json, const Shape& shape, void* value, int depth);
+    void read_variant(Json json, const Shape& shape, void* value, int depth);
+    /// Reads a list into a pair or a tuple.
+    void read_positions(Json json, const Shape& shape, void* value, int depth);
+    void read_entries(Json json, const Shape& shape, void* value, int depth);
+    /// False if something was dropped from its key.
+    bool read_entry(Json json, bool member, const Shape& shape, void* entry, int depth);
+
+    /// Counts the enumerators and alternatives that were left out.
+    std::size_t dropped_ = 0;
     Reading& reading_;
     std::function<Entity(Json)> reference_;
 };

@@ -1,4 +1,3 @@
-#include <charconv>
 #include <cmath>
 #include <limits>
 
@@ -8,18 +7,12 @@
 namespace weft::detail::io {
 namespace {
 
-template <class Number> bool parse_all(std::string_view text, Number& number, int base) {
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, number, base);
-    return error == std::errc{} && stop == end;
-}
-
-bool parse_integer(std::string_view text, Integer& integer) {
-    if (!text.starts_with('-')) return parse_all(text, integer.bits, 10);
-    std::int64_t number = 0;
-    if (!parse_all(text, number, 10)) return false;
-    integer = Integer::of(number);
-    return true;
+void store_in_range(Json json, ShapeKind kind, void* value, Integer integer,
+                    std::string_view key = {}) {
+    if (store_integer(kind, value, integer)) return;
+    json.reject((key.empty() ? json.summary() : quote(key)) + " is out of range for " +
+                std::string{kind_name(kind)} + ". Write a whole number from " +
+                to_text(least_of(kind)) + " to " + to_text(greatest_of(kind)) + ".");
 }
 
 void read_integer(Json json, ShapeKind kind, void* value) {
@@ -43,10 +36,7 @@ void read_integer(Json json, ShapeKind kind, void* value) {
             json.mismatch("a whole number");
         }
     }
-    if (store_integer(kind, value, integer)) return;
-    json.reject(json.summary() + " is out of range for " + std::string{kind_name(kind)} +
-                ". Write a whole number from " + to_text(least_of(kind)) + " to " +
-                to_text(greatest_of(kind)) + ".");
+    store_in_range(json, kind, value, integer);
 }
 
 /// Reads "NaN:bits", which keeps a NaN's sign and payload.
@@ -112,6 +102,8 @@ void ValueReader::read(Json json, const Shape& shape, void* value, int depth) {
 
 void ValueReader::read_component(Json json, std::string_view saved_name, const Shape& shape,
                                  void* value) {
+    // Any component takes {} for its defaults.
+    if (is_named_enum(shape) && json.is(JsonKind::object) && json.size() == 0) return;
     if (!migrate(json, saved_name, shape, value, 0)) read_plain(json, shape, value, 0);
 }
 
@@ -137,7 +129,33 @@ bool ValueReader::migrate(Json json, std::string_view saved_name, const Shape& s
     return false;
 }
 
+void ValueReader::read_word(Json json, std::string_view text, const Shape& shape, void* value) {
+    if (Integer integer; parse_integer(text, integer))
+        return store_in_range(json, shape.kind, value, integer, text);
+    if (!is_named_enum(shape))
+        json.reject("the key " + quote(text) + " is not a whole number, as this map's must be.");
+    const auto names = [&] {
+        std::vector<std::string_view> all;
+        for (const ShapeEnumerator& item : enumerators_in(shape)) all.push_back(item.name);
+        return all;
+    };
+    const auto report = [&](std::string_view name) {
+        unknown(json, name, missing_enumerator(reading_, shape, name), names);
+    };
+    if (!read_enum_names(reading_, shape, value, text, report)) ++dropped_;
+}
+
+void ValueReader::reject_length(Json json, std::size_t room) {
+    json.reject("the list has " + std::to_string(json.size()) + " items, but there is room for " +
+                std::to_string(room) + ".");
+}
+
 void ValueReader::read_plain(Json json, const Shape& shape, void* value, int depth) {
+    if (is_named_enum(shape)) {
+        if (json.is(JsonKind::string)) return read_word(json, json.string(), shape, value);
+        if (json.is(JsonKind::null) || json.kind() > JsonKind::string)
+            json.mismatch("an enumerator, such as " + quote(shape.enumerators[0].name));
+    }
     switch (shape.kind) {
         case ShapeKind::f32:
         case ShapeKind::f64: return read_real(json, shape.kind, value);
@@ -163,8 +181,12 @@ void ValueReader::read_plain(Json json, const Shape& shape, void* value, int dep
         }
         case ShapeKind::array:
         case ShapeKind::vector: return read_list(json, shape, value, depth + 1);
-        case ShapeKind::record: return read_record(json, shape, value, depth + 1);
+        case ShapeKind::record:
+            if (json.is(JsonKind::array) && is_positional(shape.name))
+                return read_positions(json, shape, value, depth + 1);
+            return read_record(json, shape, value, depth + 1);
         case ShapeKind::codec:
+            if (shape.container != nullptr) return read_container(json, shape, value, depth + 1);
             if (edit_stand_in(shape, value,
                               [&](void* inner) { read(json, *shape.element, inner, depth); })) {
                 return;
@@ -178,10 +200,7 @@ void ValueReader::read_list(Json json, const Shape& shape, void* value, int dept
     check_depth(depth);
     json.expect(JsonKind::array, "a list");
     const Elements elements = refill(shape, value, json.size(), reading_);
-    if (json.size() > elements.size()) {
-        json.reject("the list has " + std::to_string(json.size()) +
-                    " items, but there is room for " + std::to_string(elements.size()) + ".");
-    }
+    if (json.size() > elements.size()) reject_length(json, elements.size());
     std::size_t i = 0;
     for (const Json item : json) read(item, *shape.element, elements[i++], depth);
 }

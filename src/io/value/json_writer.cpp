@@ -85,13 +85,18 @@ void write_value(std::string& out, const Shape& shape, const void* value,
             return is_utf8(text) ? write_string(out, text) : write_bytes(out, text);
         }
         case ShapeKind::codec:
+            if (shape.container != nullptr)
+                return write_container(out, shape, value, reference, depth + 1);
             return read_stand_in(shape, value, [&](const void* stand_in) {
                 write_value(out, *shape.element, stand_in, reference, depth);
             });
         case ShapeKind::array:
         case ShapeKind::vector:
         case ShapeKind::record: return write_parts(out, shape, value, reference, depth + 1);
-        default: append_value(out, shape, value);
+        default:
+            if (std::string names; append_enum_names(names, shape, value))
+                return write_string(out, names);
+            append_value(out, shape, value);
     }
 }
 

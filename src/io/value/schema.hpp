@@ -18,13 +18,21 @@ public:
     /// The shape's number in the file. Adds it, and its parts, if they are new.
     std::uint32_t add(const Shape& shape);
     void write(ByteWriter& out) const;
+    /// The lowest version of the formats that has every shape added.
+    [[nodiscard]] std::uint16_t version() const { return version_; }
 
 private:
+    void write_fields(ByteWriter& entry, const ShapeField* fields, std::size_t count);
+
+    std::uint16_t version_ = 1;
     std::unordered_map<const Shape*, std::uint32_t> numbers_;
     std::vector<ByteWriter> entries_;
 };
 
 /// A shape as a file gives it. Its text lies in the file's bytes.
+///
+/// An optional is a vector, a variant a record of its alternatives, and an enum its integer. Sets
+/// and maps are saved as plain vectors, and tuples as records.
 struct SavedShape {
     struct Field {
         std::string_view name;
@@ -36,7 +44,20 @@ struct SavedShape {
     const SavedShape* element = nullptr;
     /// The length of an array, or the size of a number or an opaque field.
     std::uint64_t count = 0;
+    /// `optional`, `variant` or `other`.
+    ContainerKind container = ContainerKind::other;
+    /// By their bits, and then as listed.
+    std::vector<ShapeEnumerator> enumerators;
+
+    [[nodiscard]] bool is_record() const {
+        return kind == ShapeKind::record && container == ContainerKind::other;
+    }
 };
+
+using detail::kind_name;
+std::string_view kind_name(const SavedShape& shape);
+/// Reads how many elements an array, a vector or an optional has.
+std::size_t read_length(ByteReader& in, const SavedShape& list);
 
 class Schema : Pinned {
 public:
@@ -45,6 +66,8 @@ public:
     const SavedShape& read_shape(ByteReader& in) const { return shapes_[in.below(shapes_.size())]; }
 
 private:
+    void read_entry(ByteReader& in, Reading& reading, SavedShape& shape) const;
+
     std::vector<SavedShape> shapes_;
 };
 

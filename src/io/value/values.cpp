@@ -22,6 +22,45 @@ std::vector<std::string_view> field_names(const Shape& record) {
     return names;
 }
 
+const ShapeEnumerator* current_enumerator(const Reading& reading, const Shape& shape,
+                                          std::string_view saved) {
+    const ShapeEnumerator* renamed =
+        enumerator_named(shape, reading.current_field(shape.name, saved));
+    return renamed != nullptr ? renamed : enumerator_named(shape, saved);
+}
+
+std::string missing_enumerator(const Reading& reading, const Shape& shape, std::string_view saved) {
+    const std::string name{shape.name};
+    return name + " has no enumerator " + quote(saved) +
+           reading.alias_advice(name + "." + std::string{saved.substr(0, max_quoted)});
+}
+
+std::size_t current_alternative(const Reading& reading, const Shape& variant,
+                                std::string_view saved) {
+    const std::size_t renamed = find_alternative(variant, reading.current_type(saved));
+    return renamed != variant.container->part_count ? renamed : find_alternative(variant, saved);
+}
+
+ContainerItem held_alternative(const Shape& variant, const void* value) {
+    const ContainerItem item = only_item(variant, value);
+    if (item.value == nullptr)
+        refuse("an exception has left a variant without a value. Assign it one.");
+    return item;
+}
+
+void empty_for_entries(const Shape& shape, void* value, std::size_t count, Reading& reading) {
+    reading.charge(count, entry_shape(shape).size + bytes_per_entry);
+    shape.container->clear(value);
+}
+
+void report_repeated_key(Reading& reading, const Shape& shape, const std::string& place) {
+    const std::string problem = place + " has an entry whose key it already holds";
+    if (part_shape(shape, 0).has_entities)
+        reading.note(problem + "; it was left out.");
+    else
+        reading.unknown(problem);
+}
+
 Elements refill(const Shape& list, void* value, std::size_t count, Reading& reading) {
     if (list.vector != nullptr) {
         reading.charge(count, list.element->size);
@@ -29,18 +68,6 @@ Elements refill(const Shape& list, void* value, std::size_t count, Reading& read
         list.vector->resize(value, count);
     }
     return {list, value};
-}
-
-ScratchValue::ScratchValue(const Shape& shape)
-    : shape_(shape), memory_(::operator new(shape.size, std::align_val_t{shape.alignment})) {
-    Finally undo{[&] { ::operator delete(memory_, std::align_val_t{shape.alignment}); }};
-    construct_value(shape, memory_);
-    undo.dismiss();
-}
-
-ScratchValue::~ScratchValue() {
-    destroy_value(shape_, memory_);
-    ::operator delete(memory_, std::align_val_t{shape_.alignment});
 }
 
 std::uint64_t canonical_bits(ShapeKind kind, const void* value) {

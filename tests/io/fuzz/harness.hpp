@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "../sample.hpp"
+#include "../zoo.hpp"
 
 namespace sample {
 

@@ -3,6 +3,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     weft::World world = sample::blank();
+    zoo::declare(world);
     world.spawn(sample::Health{});
     const std::uint64_t before = weft::checksum(world);
     sample::check_outcome(

@@ -2,6 +2,9 @@
 
 // A shape is what is known about a value at run time: a tree of records, arrays and vectors with
 // numbers, entities and strings at its leaves. A type that holds a vector of itself makes a loop.
+//
+// An enum is an integer that may have enumerators. A standard container is a codec that also has
+// ContainerOps: a walk that ignores them is correct, and pays for a copy.
 
 #include <cstddef>
 #include <cstdint>
@@ -34,7 +37,21 @@ enum class ShapeKind : std::uint8_t {
     codec,
 };
 
+/// "i8", "f32", "bool", "entity" and so on.
+constexpr std::string_view kind_name(ShapeKind kind) {
+    constexpr const char* names[] = {"i8",     "i16",    "i32",   "i64",    "u8",     "u16",
+                                     "u32",    "u64",    "f32",   "f64",    "bool",   "entity",
+                                     "string", "opaque", "array", "vector", "record", "codec"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
 struct Shape;
+
+struct ShapeEnumerator {
+    std::string_view name;
+    /// Extended to 64 bits, with its sign if the kind has one.
+    std::uint64_t bits = 0;
+};
 
 struct ShapeField {
     std::string_view name;
@@ -54,6 +71,8 @@ struct VectorOps {
     std::size_t (*size)(const void* vector);
     const void* (*data)(const void* vector);
     void (*resize)(void* vector, std::size_t count);
+    /// For a StandInList, which construct_value() tells what it holds.
+    void (*bind)(void* vector, const Shape& element) = nullptr;
 };
 
 /// Access to a value through the stand-in that its Codec makes.
@@ -64,9 +83,56 @@ struct CodecOps {
     bool (*edit)(void* value, void (*visit)(void* context, void* stand_in), void* context);
 };
 
+/// A pair and std::monostate are plain records, and have no ContainerOps.
+enum class ContainerKind : std::uint8_t { other, optional, tuple, variant, set, map, record };
+
+constexpr std::string_view container_name(ContainerKind kind) {
+    constexpr const char* names[] = {"", "optional", "tuple", "variant", "set", "map", "pair"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
+/// The names of the records whose fields are known by their positions.
+inline constexpr const char* pair_name = "std::pair";
+inline constexpr const char* tuple_name = "std::tuple";
+
+/// One thing in a container.
+struct ContainerItem {
+    /// Which of ContainerOps::parts the value has.
+    std::size_t part;
+    /// In a map, the key.
+    const void* value;
+    /// Null except in a map.
+    const void* mapped;
+};
+using ItemVisit = void (*)(void* context, const ContainerItem& item);
+
+struct KeyChange {
+    const void* from;
+    void* to;
+};
+
+/// Access to a standard container in place. An operation is null for the kinds that it omits.
+struct ContainerOps {
+    ContainerKind kind = ContainerKind::other;
+    /// Whether the order of each() is an accident.
+    bool hashed = false;
+    /// The element; a map's key and value; or a tuple's or a variant's types, with their names.
+    const ShapeField* parts = nullptr;
+    std::size_t part_count = 0;
+    void (*each)(const void* container, ItemVisit visit, void* context) = nullptr;
+    /// The address of a part of an optional, a variant or a tuple. If absent, a default is made.
+    void* (*select)(void* container, std::size_t part) = nullptr;
+    /// Empties an optional, a set or a map.
+    void (*clear)(void* container) = nullptr;
+    /// Moves a key, and its value, into a set or a map. False if the key is there already.
+    bool (*insert)(void* container, void* key, void* mapped) = nullptr;
+    /// Replaces keys that hold entities, all at once. An item whose new key is taken is dropped.
+    void (*rekey)(void* container, const KeyChange* changes, std::size_t count) = nullptr;
+};
+
 struct Shape {
     ShapeKind kind = ShapeKind::record;
-    /// The saved name of a record or a codec.
+    /// The saved name of a record, a codec or an enum.
     std::string_view name{};
     std::size_t size = 0;
     std::size_t alignment = 1;
@@ -83,7 +149,38 @@ struct Shape {
     const ValueOps* ops = nullptr;
     const VectorOps* vector = nullptr;
     const CodecOps* codec = nullptr;
+    const ContainerOps* container = nullptr;
+    /// In the order listed. Several may have one value.
+    const ShapeEnumerator* enumerators = nullptr;
+    std::size_t enumerator_count = 0;
 };
+
+/// The vector in a container's stand-in. It works from its element's shape, so that no std::vector
+/// is compiled for it.
+struct StandInList {
+    const Shape* element = nullptr;
+    void* first = nullptr;
+    std::size_t length = 0;
+    std::size_t capacity = 0;
+
+    static void construct(void* list);
+    static void relocate(void* to, void* from);
+    static void destroy(void* list);
+    static std::size_t size(const void* list);
+    static const void* data(const void* list);
+    static void resize(void* list, std::size_t count);
+    static void bind(void* list, const Shape& element);
+};
+inline constexpr ValueOps stand_in_list_values{StandInList::construct, nullptr,
+                                               StandInList::relocate, StandInList::destroy};
+inline constexpr VectorOps stand_in_list_ops{StandInList::size, StandInList::data,
+                                             StandInList::resize, StandInList::bind};
+
+/// The CodecOps of a container. A hash table's stand-in is sorted, and of equal keys the first is
+/// kept. Where two of a variant's lists have an element, the one that it did not hold is chosen.
+void read_container(const Shape& shape, const void* value, void (*visit)(void*, const void*),
+                    void* context);
+bool edit_container(const Shape& shape, void* value, void (*visit)(void*, void*), void* context);
 
 void construct_string(void* value);
 void assign_string(void* to, const void* from);

@@ -13,6 +13,8 @@
 #include <weft/copyable.hpp>
 #include <weft/detail/base/config.hpp>
 #include <weft/detail/reflect/shape.hpp>
+#include <weft/detail/reflect/shape_containers.hpp>
+#include <weft/detail/reflect/shape_enums.hpp>
 #include <weft/detail/reflect/shape_members.hpp>
 
 namespace weft {
@@ -25,10 +27,18 @@ template <class T> inline constexpr bool has_codec = requires { &Codec<T>::encod
 template <class T>
 using StandIn = std::remove_cvref_t<decltype(Codec<T>::encode(std::declval<const T&>()))>;
 
-/// Whether T can be saved as a component: it has WEFT_FIELDS, or a Codec with a name.
+// The user's own description of a type comes before Weft's.
+template <class T>
+concept NamedEnum = std::is_enum_v<T> && !has_codec<T> && has_enumerators<T>;
+template <class T>
+concept KnownContainer = std::is_class_v<T> && !std::is_const_v<T> && !has_codec<T> &&
+                         !has_fields<T> && ContainerOf<T>::kind != ContainerKind::other;
+
+/// Whether T can be saved as a component: it has WEFT_FIELDS or WEFT_ENUM, or a Codec with a name.
 template <class T>
 inline constexpr bool is_described =
-    has_fields<std::remove_cv_t<T>> || requires { Codec<std::remove_cv_t<T>>::name; };
+    has_fields<std::remove_cv_t<T>> || NamedEnum<std::remove_cv_t<T>> ||
+    requires { Codec<std::remove_cv_t<T>>::name; };
 
 template <class T> struct Sequence {
     static constexpr ShapeKind kind = ShapeKind::record;
@@ -55,11 +65,8 @@ template <class T> constexpr ShapeKind kind_of() {
     } else if constexpr (std::is_same_v<T, bool>) {
         return ShapeKind::boolean;
     } else if constexpr (std::is_integral_v<T> && sizeof(T) <= 8) {
-        // The sign of the character types differs between platforms, and files must not.
-        constexpr bool sign =
-            std::is_signed_v<T> && !std::is_same_v<T, char> && !std::is_same_v<T, wchar_t>;
         constexpr int width = sizeof(T) == 8 ? 3 : static_cast<int>(sizeof(T) / 2);
-        return static_cast<ShapeKind>(width + (sign ? 0 : 4));
+        return static_cast<ShapeKind>(width + (is_signed_in_files<T> ? 0 : 4));
     } else if constexpr (std::is_same_v<T, float>) {
         return ShapeKind::f32;
     } else if constexpr (std::is_same_v<T, double>) {
@@ -70,6 +77,8 @@ template <class T> constexpr ShapeKind kind_of() {
         return ShapeKind::string;
     } else if constexpr (Sequence<T>::kind != ShapeKind::record) {
         return Sequence<T>::kind;
+    } else if constexpr (KnownContainer<T>) {
+        return ContainerOf<T>::kind == ContainerKind::record ? ShapeKind::record : ShapeKind::codec;
     } else if constexpr (std::is_class_v<T> && !std::is_const_v<T>) {
         return has_fields<T> ? ShapeKind::record : ShapeKind::opaque;
     } else {
@@ -77,9 +86,17 @@ template <class T> constexpr ShapeKind kind_of() {
     }
 }
 
+template <class T> constexpr bool can_be_field();
+
+template <class... Ts> constexpr bool can_be_fields(PartTypes<Ts...> /*parts*/) {
+    return (can_be_field<Ts>() && ...);
+}
+
 template <class T> constexpr bool can_be_field() {
-    if constexpr (std::is_const_v<T>) {
+    if constexpr (std::is_const_v<T> || std::is_reference_v<T>) {
         return false;
+    } else if constexpr (kind_of<T>() > ShapeKind::vector && KnownContainer<T>) {
+        return can_be_fields(typename ContainerOf<T>::Parts{});
     } else if constexpr (kind_of<T>() == ShapeKind::array || kind_of<T>() == ShapeKind::vector) {
         return can_be_field<typename Sequence<T>::Element>();
     } else {
@@ -102,10 +119,17 @@ constexpr bool members_hold_entities(const Description<Ms...>& /*members*/) {
     return (member_holds_entities<Ms, Outer...>() || ...);
 }
 
+template <class... Outer, class... Ts>
+constexpr bool parts_hold_entities(PartTypes<Ts...> /*parts*/) {
+    return (holds_entities<Ts, Outer...>() || ...);
+}
+
 template <class T, class... Outer> constexpr bool holds_entities() {
     constexpr ShapeKind kind = kind_of<T>();
     if constexpr (kind <= ShapeKind::opaque || (std::is_same_v<T, Outer> || ...)) {
         return kind == ShapeKind::entity;
+    } else if constexpr (KnownContainer<T>) {
+        return parts_hold_entities<Outer...>(typename ContainerOf<T>::Parts{});
     } else if constexpr (kind == ShapeKind::codec) {
         return holds_entities<StandIn<T>, T, Outer...>();
     } else if constexpr (kind == ShapeKind::record) {
@@ -201,11 +225,107 @@ struct PartShape {
 template <class T, ShapeKind Kind> struct PartShape<T, Kind, true> {
     static_assert(Kind != ShapeKind::opaque,
                   "weft: a Codec's encode() must return a type that can be a field: a number, "
-                  "bool, enum, Entity, std::string, array or std::vector, or one with WEFT_FIELDS "
-                  "or a weft::Codec of its own.");
+                  "bool, enum, Entity, std::string, array or standard container, or one with "
+                  "WEFT_FIELDS or a weft::Codec of its own.");
     static constexpr const Shape& value =
         leaf_shapes[Kind == ShapeKind::opaque ? 0 : static_cast<std::size_t>(Kind)];
 };
+template <NamedEnum T, ShapeKind Kind>
+    requires(Kind != ShapeKind::opaque)
+struct PartShape<T, Kind, true> {
+    static constexpr Shape value{.kind = Kind,
+                                 .name = enumerators_of<T>.name,
+                                 .size = sizeof(T),
+                                 .alignment = alignof(T),
+                                 .enumerators = enumerators_of<T>.items,
+                                 .enumerator_count = enumerators_of<T>.count};
+};
+
+/// What a variant calls an alternative of this type.
+template <class T> constexpr std::string_view alternative_name() {
+    if constexpr (NamedEnum<T>) {
+        return enumerators_of<T>.name;
+    } else if constexpr (requires { Codec<T>::name; }) {
+        return Codec<T>::name;
+    } else if constexpr (has_codec<T>) {
+        return alternative_name<StandIn<T>>();
+    } else if constexpr (KnownContainer<T>) {
+        constexpr ContainerKind kind = ContainerOf<T>::kind;
+        return kind == ContainerKind::record && !is_tuple<T> ? "monostate" : container_name(kind);
+    } else if constexpr (kind_of<T>() == ShapeKind::record) {
+        return description_of<T>.name;
+    } else {
+        return kind_name(kind_of<T>());
+    }
+}
+
+template <class T> constexpr Shape outline_of(std::string_view name) {
+    return {kind_of<T>(),        name,
+            sizeof(T),           alignof(T),
+            holds_entities<T>(), std::is_trivially_copyable_v<T>};
+}
+
+WEFT_DETAIL_QUIET_BEGIN
+template <class T> constexpr std::size_t offset_of_second() {
+    if constexpr (requires { typename T::second_type; })
+        return offsetof(T, second);
+    else
+        return 0;
+}
+WEFT_DETAIL_QUIET_END
+
+template <class T> constexpr bool keys_hold_entities() {
+    if constexpr (requires { typename T::key_type; })
+        return holds_entities<typename T::key_type>();
+    else
+        return false;
+}
+
+template <class T, class Parts = typename ContainerOf<T>::Parts> struct ContainerShapes;
+template <class T, class... Ts> struct ContainerShapes<T, PartTypes<Ts...>> {
+    static_assert((std::is_default_constructible_v<Ts> && ...),
+                  "What a described container holds needs a default constructor, so that it can "
+                  "be loaded.");
+    static const ContainerData<sizeof...(Ts)> value;
+};
+template <class T, class... Ts>
+constinit const ContainerData<sizeof...(Ts)> ContainerShapes<T, PartTypes<Ts...>>::value =
+    make_container_data<sizeof...(Ts)>(
+        &value, make_container_ops<T, sizeof...(Ts), keys_hold_entities<T>()>(value.parts),
+        {{outline_of<Ts>(alternative_name<Ts>()), &PartShape<Ts>::value}..., {{}, nullptr}},
+        offset_of_second<T>());
+
+template <KnownContainer T, ShapeKind Kind> struct PartShape<T, Kind, false> {
+    static void read(const void* container, void (*visit)(void*, const void*), void* context) {
+        read_container(value, container, visit, context);
+    }
+    static bool edit(void* container, void (*visit)(void*, void*), void* context) {
+        return edit_container(value, container, visit, context);
+    }
+    static constexpr CodecOps codec{read, edit};
+    static const Shape value;
+};
+
+template <class T, std::size_t N>
+constexpr Shape make_container_shape(const ContainerData<N>* data, const CodecOps* codec) {
+    constexpr ContainerKind kind = ContainerOf<T>::kind;
+    Shape shape = outline_of<T>({});
+    shape.ops = &value_ops<T>;
+    if constexpr (kind == ContainerKind::record) {
+        shape.name = N == 0 ? "monostate" : pair_name;
+        shape.fields = data->parts;
+        shape.field_count = N;
+    } else {
+        const bool as_record = kind == ContainerKind::tuple || kind == ContainerKind::variant;
+        shape.element = as_record ? &data->record : data->lists;
+        shape.codec = codec;
+        shape.container = &data->ops;
+    }
+    return shape;
+}
+template <KnownContainer T, ShapeKind Kind>
+constinit const Shape PartShape<T, Kind, false>::value =
+    make_container_shape<T>(&ContainerShapes<T>::value, &codec);
 
 /// The types inside a T. `int` stands in where there is nothing to describe.
 template <class T, ShapeKind Kind = kind_of<T>()> struct Inside {
@@ -257,15 +377,10 @@ constinit const FieldList<T> PartFields<T, const Description<Ms...>>::value =
 
 template <class T> constexpr Shape make_shape(const ShapeField* fields, const Shape* element) {
     constexpr ShapeKind kind = kind_of<T>();
-    Shape shape{kind,
-                {},
-                sizeof(T),
-                alignof(T),
-                holds_entities<T>(),
-                std::is_trivially_copyable_v<T>,
-                fields,
-                field_count<T>,
-                kind == ShapeKind::record ? nullptr : element};
+    Shape shape = outline_of<T>({});
+    shape.fields = fields;
+    shape.field_count = field_count<T>;
+    shape.element = kind == ShapeKind::record ? nullptr : element;
     if constexpr (kind == ShapeKind::record) {
         static_assert(
             std::is_void_v<decltype(weft_check_fields(FieldsOf<T>{}, static_cast<T*>(nullptr)))>);
@@ -298,7 +413,9 @@ template <class T, class... Ms> struct RootShape<T, const Description<Ms...>> {
 
 /// Null for a type that is not described.
 template <class T> constexpr const Shape* shape_of() {
-    if constexpr (is_described<T>)
+    if constexpr (NamedEnum<std::remove_cv_t<T>>)
+        return &PartShape<std::remove_cv_t<T>>::value;
+    else if constexpr (is_described<T>)
         return &RootShape<std::remove_cv_t<T>>::value;
     else
         return nullptr;

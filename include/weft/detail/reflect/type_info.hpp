@@ -12,6 +12,7 @@
 #include <weft/copyable.hpp>
 #include <weft/detail/base/bits.hpp>
 #include <weft/detail/base/config.hpp>
+#include <weft/detail/reflect/type_name.hpp>
 #include <weft/entity.hpp>
 
 namespace weft::detail {
@@ -53,21 +54,6 @@ struct TypeInfo {
 
 void copy_bytes(const TypeInfo& type, void* to, const void* from);
 void relocate_bytes(const TypeInfo& type, void* to, void* from);
-
-template <class T> constexpr const char* signature() {
-#if defined(_MSC_VER) && !defined(__clang__)
-    return __FUNCSIG__;
-#else
-    return __PRETTY_FUNCTION__;
-#endif
-}
-
-constexpr std::string_view name_in_signature(std::string_view text) {
-    // What surrounds the name is measured on a type whose spelling is known.
-    constexpr std::string_view sample = signature<double>();
-    constexpr std::size_t before = sample.rfind("double");
-    return text.substr(before, text.size() - (sample.size() - 6));
-}
 
 template <class T>
 inline constexpr std::uint64_t type_hash = hash_text(name_in_signature(signature<T>()));
