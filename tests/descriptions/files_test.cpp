@@ -176,7 +176,7 @@ TEST(ZooFiles, EntriesCountTowardsTheLimits) {
 TEST(ZooFiles, TheGoldenFilesStillLoad) {
     World expected = empty_zoo();
     zoo::populate(expected);
-    EXPECT_EQ(weft::checksum(expected), 0x0U);
+    EXPECT_EQ(weft::checksum(expected), 0x06E5CC3FC4480A29U);
     World world = empty_zoo();
     ASSERT_TRUE(succeeds(weft::load(world, test_file("golden/v2-zoo.weft"))));
     EXPECT_TRUE(alike(world, expected));
