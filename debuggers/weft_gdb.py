@@ -329,7 +329,8 @@ def c_id_text(value: gdb.Value) -> str:
 def world_text(value: gdb.Value) -> str:
     if not int(value["storage_"]) or bool(value["storage_"]["vacant"]):
         return "weft::World (moved from)"
-    count = int(value["storage_"]["entities"]["alive"])
+    entities = value["storage_"]["entities"]
+    count = int(entities["alive"]) + int(entities["local_alive"])
     return f"weft::World with {count} {'entity' if count == 1 else 'entities'}"
 
 

@@ -27,6 +27,13 @@ struct Disabled {};
 /// queries that do not name this tag.
 struct Prefab {};
 
+/// Puts an entity outside the simulation: a camera, a menu or a spark.
+///
+/// Snapshots, checksums, deltas and files leave it out, and a restore or a load leaves it alone.
+/// Its coming and going changes neither the handles nor the order of the rest. It is given with an
+/// entity's first values; adding or removing it later is an error.
+struct Local {};
+
 /// A label for World::lookup(), messages and tools. It need not be unique.
 struct Name {
     std::string value;  ///< The label. One that holds a `/` cannot be looked up.

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] constexpr std::uint32_t generation() const {
         return static_cast<std::uint32_t>(bits());
     }
+    /// Whether it is, or was, the handle of an entity with the tag Local.
+    [[nodiscard]] constexpr bool is_local() const { return index() >> 26U == 0xF4000000U >> 26U; }
     /// Whether the handle is not null. It may still be dead.
     constexpr explicit operator bool() const { return bits() != 0; }
 

@@ -108,6 +108,11 @@ public:
     [[nodiscard]] Query named(std::string_view name) const {
         return edited([&](detail::QuerySpec& spec) { spec.set_name(name); });
     }
+    /// Puts the query's change filters, or a watch made of it, outside the simulation: they are not
+    /// rewound or saved, and they report what a restore or a load changes. It matches as before.
+    [[nodiscard]] Query local() const {
+        return edited([](detail::QuerySpec& spec) { spec.make_local(); });
+    }
 
     /// Visits each parent before its children. The order is rebuilt after the hierarchy has
     /// changed, in time linear in the number of children.

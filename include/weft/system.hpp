@@ -127,6 +127,8 @@ public:
     System changed(Id id) const { return plus(detail::key_of(id), Op::require, Test::changed); }
     /// As removed<T>(), for an id.
     System removed(Id id) const { return plus(detail::key_of(id), Op::require, Test::removed); }
+    /// Puts the change filters outside the simulation, as Query::local() does.
+    System local() const;
     /// Visits each parent before its children.
     System parents_first() const;
 

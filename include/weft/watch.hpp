@@ -19,6 +19,13 @@ public:
     /// For Query::watch().
     explicit Watch(const detail::QuerySpec& spec);
 
+    /// Puts the watch outside the simulation. It is not rewound, and its drains and listeners
+    /// report what a restore or a load changes. Those listeners run once the world is whole, so an
+    /// entity that leaves may be dead by then, or lack its values.
+    Watch& local() &;
+    /// The same, for `query.watch().local()`.
+    [[nodiscard]] Watch local() && { return static_cast<Watch&&>(local()); }
+
     /// Calls `listener(Entity)` as soon as an entity starts to match.
     template <class Listener> Connection on_enter(Listener listener) & {
         return connect(true, detail::callable_with(call<Listener>, listener, false));

@@ -397,6 +397,11 @@ WEFT_API weft_status weft_world_clear(weft_world* world);
 WEFT_API bool weft_alive(const weft_world* world, weft_entity entity);
 /// Whether its destruction has begun and not ended.
 WEFT_API bool weft_being_destroyed(const weft_world* world, weft_entity entity);
+/// Gives the builtin tag that puts an entity outside the simulation, which snapshots, checksums and
+/// files leave out. List it among the ids of a spawn: adding or removing it later fails.
+WEFT_API weft_status weft_local_tag(weft_world* world, weft_entity* tag);
+/// Whether a handle is, or was, that of an entity with that tag.
+WEFT_API bool weft_is_local(weft_entity entity);
 
 /// Adds the id with its default value, unless it is there. `added` is optional.
 WEFT_API weft_status weft_add(weft_world* world, weft_entity entity, weft_id id, bool* added);
@@ -556,6 +561,7 @@ typedef struct weft_term {
 enum {
     WEFT_QUERY_PARENTS_FIRST = 1,  ///< Visits each parent before its children.
     WEFT_QUERY_READ_ONLY = 2,      ///< Safe to make and run while other threads read the world.
+    WEFT_QUERY_LOCAL = 4,  ///< Its filters or watch are not rewound, and report what a restore did.
 };
 /// What a query matches. With no terms it matches every entity that is not hidden.
 typedef struct weft_query_desc {

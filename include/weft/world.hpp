@@ -118,7 +118,7 @@ public:
     /// Whether the entity's destruction has begun and not ended, as an on_remove listener may ask.
     [[nodiscard]] bool being_destroyed(Entity entity) const;
     /// The number of living entities, hidden ones too, without those that stand for components.
-    [[nodiscard]] std::size_t size() const { return storage().entities.alive; }
+    [[nodiscard]] std::size_t size() const { return storage().entities.size(); }
 
     /// @}
     /// \name Components

@@ -28,7 +28,9 @@ Query<> with_term(const Query<>& query, std::uint32_t kind, Id id) {
 }
 
 void add_terms(Query<>& query, const weft_query_desc& desc) {
-    require_known_flags(desc.flags, WEFT_QUERY_PARENTS_FIRST | WEFT_QUERY_READ_ONLY, "flags");
+    require_known_flags(
+        desc.flags, WEFT_QUERY_PARENTS_FIRST | WEFT_QUERY_READ_ONLY | WEFT_QUERY_LOCAL, "flags");
+    if ((desc.flags & WEFT_QUERY_LOCAL) != 0) query = query.local();
     if ((desc.flags & WEFT_QUERY_PARENTS_FIRST) != 0) query = query.parents_first();
     std::map<std::uint32_t, std::vector<Id>> alternatives;
     for (const weft_term& term : array(desc.terms, desc.term_count, "terms")) {

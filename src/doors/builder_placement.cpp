@@ -68,7 +68,7 @@ std::string WorldBuilder::install(const Handles& handles) {
     std::ranges::sort(issued);
     std::size_t room = table.range_end - table.range_first;
     for (const auto& [entity, slot] : issued) {
-        if (is_component_id(entity) || entity.generation() == 0)
+        if (!is_simulated(entity) || entity.generation() == 0)
             return fault(entity, "cannot be an entity's");
         if (entity.generation() > table.max_generation)
             return fault(entity, "is past this world's WorldOptions::max_generation");

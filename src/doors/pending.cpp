@@ -17,7 +17,8 @@ std::string_view name_in(const Vector<char>& name) { return {name.data(), name.s
 /// A reader that was parked and never taken is not passed on again, or it would last for ever.
 bool is_in_use(const Reader& reader) {
     const Vector<Reader*>& parked = reader.matcher.parked_readers;
-    return !reader.name.empty() && std::find(parked.begin(), parked.end(), &reader) == parked.end();
+    return !reader.name.empty() && !reader.local &&
+           std::find(parked.begin(), parked.end(), &reader) == parked.end();
 }
 
 }  // namespace
@@ -114,7 +115,9 @@ void WorldBuilder::replace() {
     }
     auto hand_over = [&] {
         for (std::size_t i = 0; i < own.size(); ++i) {
-            own[i]->pending.clear();
+            for (const Page* page : world.slot_table.pages) {
+                if (!page->local) own[i]->pending.forget_page(page->number);
+            }
             for (const Slot slot : filters_[i].slots) own[i]->pending.set(slot);
         }
         world.parked_readers.swap(parked);

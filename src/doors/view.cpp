@@ -4,9 +4,26 @@
 
 #include <weft/schedule.hpp>
 
+#include "relations/local_links.hpp"
 #include "schedule/scheduler.hpp"
 
 namespace weft::detail {
+
+bool ColumnView::has_simulated_holders() const {
+    return !id().is_local() && next_simulated_page(*column_, 0) != none;
+}
+
+bool ColumnView::has_simulated_links() const {
+    if (!has_links() || id().is_local()) return false;
+    const Graph& graph = graph_of(*column_->storage);
+    const Column& sources = *column_->outgoing;
+    const auto is_between_others = [&](EdgeId edge) { return !has_local_end(graph, edge); };
+    for (Slot slot = sources.next_holder(0); slot != none; slot = sources.next_holder(slot + 1)) {
+        if (search_edges(graph, *column_, Side::source, slot, is_between_others) != none)
+            return true;
+    }
+    return false;
+}
 
 std::vector<ColumnView> WorldView::columns_of(Slot slot) const {
     std::vector<const Column*> found;

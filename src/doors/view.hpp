@@ -71,6 +71,9 @@ public:
     [[nodiscard]] bool has_links() const {
         return column_->outgoing != nullptr && !column_->outgoing->empty();
     }
+    /// The same two, without what has to do with a local entity.
+    [[nodiscard]] bool has_simulated_holders() const;
+    [[nodiscard]] bool has_simulated_links() const;
     [[nodiscard]] bool has(Slot slot) const { return column_->has(slot); }
     /// The first holder from `slot` on, or `none`.
     [[nodiscard]] Slot next_holder(Slot slot) const { return column_->next_holder(slot); }
@@ -148,9 +151,11 @@ public:
     [[nodiscard]] Slot parent(Slot slot) const { return parent_of(*state_, slot); }
     /// The entity's Name, or null.
     [[nodiscard]] const std::string* name(Slot slot) const { return name_at(*state_, slot); }
-    /// Calls `visit(Slot, Entity)` for each entity other than the components, by slot.
+    /// Calls `visit(Slot, Entity)` for each entity other than the components and the local ones, by
+    /// slot. The calls that list holders, links and children do give local ones.
     template <class Visit> void for_each_entity(Visit visit) const {
         for (const Page* page : state_->slot_table.pages) {
+            if (page->local) continue;
             for (std::uint32_t w = 0; w < page_words; ++w) {
                 for (const std::uint32_t bit : SetBits{page->live[w]})
                     visit(page->number * page_slots + w * 64 + bit, page->handles[w * 64 + bit]);

@@ -31,6 +31,14 @@ Handles PlacementView::handles() const {
     return handles;
 }
 
+std::vector<std::uint32_t> PlacementView::simulated_pages() const {
+    std::vector<std::uint32_t> numbers;
+    for (const Page* page : state_.slot_table.pages) {
+        if (!page->local) numbers.push_back(page->number);
+    }
+    return numbers;
+}
+
 std::vector<GroupView> PlacementView::groups() const {
     std::vector<GroupView> found;
     for (const Group* group : state_.slot_table.groups) {
@@ -73,7 +81,7 @@ PageSurvey PlacementView::survey(std::uint32_t number, std::set<Entity>& mixed) 
         result.entities += count_bits(page.live[w]);
         result.runs += count_bits(page.live[w] & starts[w]);
         result.movable += count_bits(movable[w]);
-        if (page.group->kind == Group::Kind::data) {
+        if (page.group->kind == Group::Kind::data || page.group->kind == Group::Kind::local_data) {
             result.misplaced +=
                 count_bits(movable[w] & (own_found == own.size() ? strangers[w] : all_bits));
         }

@@ -33,9 +33,14 @@ public:
     [[nodiscard]] std::uint32_t number() const { return group_->number; }
     /// A pool has a name. The shared group lends its pages to small ones, and another hosts the
     /// entities that stand for components. Each of the rest has its data components, by id.
-    [[nodiscard]] bool is_pool() const { return group_->kind == Group::Kind::pool; }
+    [[nodiscard]] bool is_pool() const {
+        return group_->kind == Group::Kind::pool || group_->kind == Group::Kind::local_pool;
+    }
+    [[nodiscard]] bool is_local() const { return group_->is_local(); }
     [[nodiscard]] bool is_shared() const { return group_->kind == Group::Kind::shared; }
-    [[nodiscard]] bool hosts_components() const { return group_->kind == Group::Kind::components; }
+    [[nodiscard]] bool hosts_components() const {
+        return group_->kind == Group::Kind::components || group_->kind == Group::Kind::guests;
+    }
     [[nodiscard]] std::string_view name() const {
         return {group_->name.data(), group_->name.size()};
     }
@@ -80,6 +85,8 @@ public:
     [[nodiscard]] std::uint32_t page_count() const {
         return static_cast<std::uint32_t>(state_.slot_table.pages.size());
     }
+    /// The numbers of those that are not kept for local entities.
+    [[nodiscard]] std::vector<std::uint32_t> simulated_pages() const;
     static std::uint32_t page_size(std::uint32_t page) {
         return page == 0 ? first_page_slots : page_slots;
     }

@@ -332,19 +332,25 @@ template <class Real, std::size_t D> void Grid<Real, D>::place_by_handle() {
     staged_.clear();
     staged_.reserve(items.capacity());
     Points points{};
-    std::uint32_t highest = 0;
+    // Of the indexes in the simulation, and of the local ones, counted from their first.
+    std::uint32_t ends[2] = {};
     for_each_word([&](Slot first, Word bits) {
         for (const std::uint32_t bit : SetBits{read(first, bits, points)}) {
             const Slot slot = first + bit;
             const Entity entity = storage.handle(slot);
             staged_.push_reserved({item_at(points, bit, entity), slot, places_[slot]});
-            highest = std::max(highest, entity.index());
+            if (WEFT_UNLIKELY(entity.is_local())) {
+                ends[1] = std::max(ends[1], entity.index() - first_local_index + 1);
+            } else {
+                ends[0] = std::max(ends[0], entity.index() + 1);
+            }
         }
     });
     const auto place = [&](const Staged& one) {
         items[places_[one.slot] = starts[one.bucket + 1]++] = one.item;
     };
-    if (highest / 32 > size_) {
+    const std::uint32_t end = ends[0] + ends[1];
+    if (end / 32 > size_) {
         std::sort(staged_.begin(), staged_.end(),
                   [](const Staged& a, const Staged& b) { return a.item.entity < b.item.entity; });
         for (const Staged& one : staged_) place(one);
@@ -352,9 +358,12 @@ template <class Real, std::size_t D> void Grid<Real, D>::place_by_handle() {
     }
     // No two living entities have one index, so that can say where each goes.
     by_index_.clear();
-    if (highest >= by_index_.capacity()) by_index_.reserve(std::size_t{highest} / 2 * 3);
-    by_index_.resize(std::size_t{highest} + 1, none);
-    for (std::uint32_t i = 0; i < size_; ++i) by_index_[staged_[i].item.entity.index()] = i;
+    if (end > by_index_.capacity()) by_index_.reserve(std::size_t{end} / 2 * 3);
+    by_index_.resize(end, none);
+    for (std::uint32_t i = 0; i < size_; ++i) {
+        const Entity entity = staged_[i].item.entity;
+        by_index_[entity.index() - (entity.is_local() ? first_local_index - ends[0] : 0)] = i;
+    }
     std::size_t packed = 0;
     for (const std::uint32_t i : by_index_) {
         by_index_[packed] = i;

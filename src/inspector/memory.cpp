@@ -26,8 +26,9 @@ struct GroupState {
 
 std::string label_of(const World& world, GroupView group) {
     if (group.is_shared()) return "Small groups";
-    if (group.is_pool()) return "Pool " + std::string{group.name()};
-    std::string label;
+    if (group.is_pool())
+        return (group.is_local() ? "Local pool " : "Pool ") + std::string{group.name()};
+    std::string label = group.is_local() ? "Local" : "";
     for (const ColumnView column : group.columns())
         label += (label.empty() ? "" : ", ") + name_of(world, column.id());
     return label.empty() ? "No data" : label;

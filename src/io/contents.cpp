@@ -18,7 +18,7 @@ namespace {
 Contents::Contents(WorldView of, Scope part)
     : world(of), scope(std::move(part)), columns(world.columns()), resources(world.resources()) {
     std::erase_if(columns, [&](ColumnView column) {
-        return !covers(column) || !(column.has_holders() || column.has_links());
+        return !covers(column) || !(column.has_simulated_holders() || column.has_simulated_links());
     });
     std::erase_if(resources, [&](ColumnView column) { return !covers(column); });
     std::ranges::sort(columns, {}, [](ColumnView column) {

@@ -23,7 +23,7 @@ struct Scope {
     /// Components, as holders of other ids, are always covered.
     [[nodiscard]] bool has_entity(Entity entity) const {
         return is_component_id(entity) ||
-               (entity.index() >= first_index && entity.index() < end_index);
+               (!entity.is_local() && entity.index() >= first_index && entity.index() < end_index);
     }
 };
 
@@ -36,11 +36,12 @@ public:
     [[nodiscard]] std::string_view name_of(Entity component) const {
         return world.column(component).name();
     }
-    /// Whether files can name it: any ordinary handle, and a living, described component.
+    /// Whether files can name it: any handle of the simulation, and a living, described component.
     [[nodiscard]] bool can_name(Entity entity) const {
-        return !is_component_id(entity) || world.column(entity).is_described();
+        return is_simulated(entity) || world.column(entity).is_described();
     }
-    /// For an entity field: the handle, or null for a dead or transient component without a name.
+    /// For an entity field: the handle; or null for a local entity, and for a dead or transient
+    /// component without a name.
     [[nodiscard]] Entity nameable(Entity entity) const {
         return entity == any || admits(entity) ? entity : Entity{};
     }
@@ -50,7 +51,7 @@ public:
         return entity && scope.has_entity(entity) && admits(entity);
     }
     [[nodiscard]] bool covers(ColumnView column) const {
-        return !column.traits().transient && scope.has_id(column.id());
+        return !column.traits().transient && !column.id().is_local() && scope.has_id(column.id());
     }
     /// For an id of an entity that is covered.
     [[nodiscard]] bool covers(const IdView& id) const {
@@ -106,9 +107,10 @@ public:
     std::vector<ColumnView> resources;
 
 private:
-    /// False for a transient component without a name. Refuses any other without one.
+    /// False for a local entity, and for a transient component without a name. Refuses any other
+    /// component without one.
     [[nodiscard]] bool admits(Entity entity) const {
-        return !is_component_id(entity) || admits_component(entity);
+        return is_simulated(entity) || (!entity.is_local() && admits_component(entity));
     }
     [[nodiscard]] bool admits_component(Entity entity) const;
 

@@ -4,7 +4,7 @@ namespace weft::detail::io {
 
 Writer::Writer(const Contents& contents)
     : contents_(contents), map_([this](Entity entity) {
-          if (!is_component_id(entity) || entity == any) return entity;
+          if (is_simulated(entity) || entity == any) return entity;
           return contents_.nameable(entity) ? Entity{first_component_index + type(entity), 1}
                                             : Entity{};
       }) {}
@@ -51,7 +51,7 @@ Parser::Parser(Bytes payload, WorldView of, Reading& progress)
 }
 
 SavedType* Parser::type_of(Entity saved) {
-    if (!is_component_id(saved) || saved == any) return nullptr;
+    if (is_simulated(saved) || saved == any) return nullptr;
     const std::size_t position = saved.index() - first_component_index;
     if (position >= types_.size() || saved.generation() != 1)
         malformed("a component is not in its table");

@@ -31,14 +31,22 @@ public:
 
     /// One of a rising list of slots. `after` is the one before it, or `none`.
     void slot(Slot slot, Slot after = none) {
-        body.count(slot - (after == none ? first_page * page_slots : after + 1));
+        body.count(in_file(slot) - (after == none ? first_page * page_slots : in_file(after) + 1));
     }
 
     ByteWriter body;
     /// As Parser::first_page.
     std::uint32_t first_page = 0;
+    /// The number that each of the world's pages has in a file, which leaves out the local ones.
+    /// Empty if they are the same.
+    std::vector<std::uint32_t> page_numbers;
 
 private:
+    [[nodiscard]] Slot in_file(Slot slot) const {
+        return page_numbers.empty() ? slot
+                                    : page_numbers[page_of(slot)] * page_slots + offset_of(slot);
+    }
+
     const Contents& contents_;
     EntityMapper map_;
     std::uint16_t version_ = 1;

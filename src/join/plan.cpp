@@ -62,8 +62,13 @@ Method method_for(const Facts& facts, const Clause& clause, Variables found) {
 /// One order, while it is being built.
 class JoinOrder {
 public:
-    JoinOrder(const Facts& facts, const Vector<FactSize>& sizes, Vector<JoinStep>& steps)
-        : facts_(facts), clauses_(facts.spec.clauses), sizes_(sizes), steps_(steps) {
+    JoinOrder(const Facts& facts, const Vector<FactSize>& sizes, double entities,
+              Vector<JoinStep>& steps)
+        : facts_(facts),
+          clauses_(facts.spec.clauses),
+          sizes_(sizes),
+          entities_(entities),
+          steps_(steps) {
         steps.clear();
     }
 
@@ -78,7 +83,7 @@ public:
     [[nodiscard]] double growth(const Clause& clause) const {
         if (clause.kind == Clause::Kind::differs) return 1;
         if (clause.kind == Clause::Kind::every_entity)
-            return sought_by(clause) != 0 ? facts_.graph.entities.alive : 1;
+            return sought_by(clause) != 0 ? entities_ : 1;
         double ways = 0;
         for (std::size_t n = clause.first; n < std::size_t{clause.first} + clause.count; ++n)
             ways += ways_of(n);
@@ -108,6 +113,13 @@ public:
 private:
     [[nodiscard]] std::size_t number_of(const Clause& clause) const {
         return static_cast<std::size_t>(&clause - clauses_.data());
+    }
+
+    // Whether an unused id has a column depends on the world's past and on its local entities.
+    [[nodiscard]] Method priced_as(const Clause& clause, Variables found) const {
+        if (clause.kind == Clause::Kind::every_entity || !sizes_[clause.first].unused)
+            return method_for(facts_, clause, found);
+        return found != 0 ? Method::search : Method::test;
     }
 
     // Where two sets of entities meet, the smaller is taken to lie within the larger.
@@ -143,7 +155,7 @@ private:
             std::pair<Method, double> least;
             for (const Clause& clause : clauses_) {
                 if (taken_[number_of(clause)] || sought_by(clause) != 0) continue;
-                const std::pair rank{method_for(facts_, clause, 0), growth(clause)};
+                const std::pair rank{priced_as(clause, 0), growth(clause)};
                 if (best != nullptr && rank >= least) continue;
                 best = &clause;
                 least = rank;
@@ -157,13 +169,13 @@ private:
         const Variables found = sought_by(clause);
         const Method method = method_for(facts_, clause, found);
         const double after = std::min(rows_ * growth(clause), 1e30);
-        cost_ += cost_of(rows_, price_of(method).in) + cost_of(after, price_of(method).out);
+        const Price price = price_of(priced_as(clause, found));
+        cost_ += cost_of(rows_, price.in) + cost_of(after, price.out);
         steps_.push_back({&clause, method, known_, found, after});
         taken_.set(number_of(clause));
         rows_ = after;
 
-        for (const std::uint32_t variable : SetBits{found})
-            distinct_[variable] = facts_.graph.entities.alive;
+        for (const std::uint32_t variable : SetBits{found}) distinct_[variable] = entities_;
         known_ |= found;
         if (clause.kind != Clause::Kind::required || clause.count != 1) return;
         const Fact& fact = facts_[clause.first];
@@ -177,6 +189,7 @@ private:
     const Facts& facts_;
     const Vector<Clause>& clauses_;
     const Vector<FactSize>& sizes_;
+    double entities_;
     Vector<JoinStep>& steps_;
     std::bitset<max_clauses> taken_;
     Variables known_ = 0;
@@ -190,14 +203,14 @@ private:
 
 void JoinPlan::make(const Facts& facts) {
     sizes.resize(facts.spec.terms.size());
-    measure_facts(facts, sizes.data());
+    const double entities = measure_facts(facts, sizes.data());
     // Both, as they change places.
     steps.reserve(facts.spec.clauses.size());
     trial.reserve(facts.spec.clauses.size());
 
     std::pair<double, const Clause*> starts[max_clauses];
     std::size_t count = 0;
-    JoinOrder blank{facts, sizes, steps};
+    JoinOrder blank{facts, sizes, entities, steps};
     for (const Clause& clause : facts.spec.clauses) {
         if (blank.can_search(clause)) starts[count++] = {blank.growth(clause), &clause};
     }
@@ -206,7 +219,8 @@ void JoinPlan::make(const Facts& facts) {
     std::sort(starts, starts + count);
     for (const auto& [size, first] : std::span{starts, count}) {
         for (const bool roams : {false, true}) {
-            const std::uint64_t cost = JoinOrder{facts, sizes, trial}.build(first, roams, least);
+            const std::uint64_t cost =
+                JoinOrder{facts, sizes, entities, trial}.build(first, roams, least);
             if (cost == least) continue;
             least = cost;
             steps.swap(trial);

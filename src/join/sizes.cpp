@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "join/census.hpp"
+
 namespace weft::detail {
 namespace {
 
@@ -10,33 +12,12 @@ constexpr double usual_ids = 4;
 constexpr double usual_relations = 8;
 constexpr double usual_chain = 4;
 
-// A column is counted from this many blocks, spread evenly.
-constexpr std::uint32_t sampled_blocks = 16;
 constexpr std::size_t shortest_walk = 16;
 constexpr std::size_t longest_walk = 4096;
 
-double holders_of(const Column& column) {
-    const std::uint32_t stride = column.block_count / sampled_blocks;
-    if (stride < 2) return static_cast<double>(column.count());
-    std::uint32_t holders = 0;
-    std::uint32_t blocks = 0;
-    std::uint32_t to_skip = stride / 2;
-    for (std::uint32_t w = 0; w < column.pages.size(); ++w) {
-        for (const std::uint32_t bit : SetBits{column.pages[w]}) {
-            if (to_skip-- != 0) continue;
-            to_skip = stride - 1;
-            ++blocks;
-            for (const Word bits : column.block(w * 64 + bit)->words) holders += count_bits(bits);
-        }
-    }
-    // So few may be a list in a copy of this world, which must come to the same figure.
-    if (holders <= Column::rare_limit) return static_cast<double>(column.count());
-    return static_cast<double>(std::uint64_t{holders} * column.block_count) / blocks;
-}
-
-FactSize size_of_any_id(const Facts& facts, const Fact& fact) {
-    const double entities = facts.graph.entities.alive;
-    const double all = fact.pair ? facts.graph.edges.count : entities * usual_ids;
+FactSize size_of_any_id(const Census& census, const Fact& fact) {
+    const double entities = census.entities();
+    const double all = fact.pair ? census.pairs() : entities * usual_ids;
     const double count = fact.is_constant(subject_place)  ? std::min(all, usual_ids)
                          : fact.is_constant(target_place) ? std::min(all, usual_relations)
                                                           : all;
@@ -45,18 +26,19 @@ FactSize size_of_any_id(const Facts& facts, const Fact& fact) {
         {std::min(count, entities), std::min(count, usual_relations), std::min(count, entities)}};
 }
 
-FactSize size_of(const Facts& facts, const Fact& fact) {
-    if (fact.never_holds) return {};
-    if (fact.column == nullptr) return size_of_any_id(facts, fact);
-    if (!fact.is_variable(subject_place) && !fact.is_variable(target_place)) return {1};
+FactSize size_of(const Census& census, const Fact& fact) {
+    if (fact.never_holds) return {.unused = true};
+    if (fact.column == nullptr) return size_of_any_id(census, fact);
     const Column& column = *fact.column;
-    const double subjects = holders_of(fact.pair ? *column.outgoing : column);
+    const double subjects = census.holders(fact.pair ? *column.outgoing : column);
+    if (subjects == 0) return {.unused = true};
+    if (!fact.is_variable(subject_place) && !fact.is_variable(target_place)) return {1};
     if (!fact.is_variable(target_place) && !fact.is_constant(target_place))
         return {subjects, {subjects, 1, 1}};
-    const double targets = holders_of(*column.incoming);
+    const double targets = census.holders(*column.incoming);
     if (fact.has_wildcard) return {targets, {1, 1, targets}};
     const auto links =
-        static_cast<double>(static_cast<std::size_t>(subjects) + column.later_edges.size());
+        static_cast<double>(static_cast<std::size_t>(subjects) + census.later_pairs(column));
     return {fact.follows_chains(column) ? links * usual_chain : links, {subjects, 1, targets}};
 }
 
@@ -67,33 +49,51 @@ bool is_anchored(const Fact& fact) {
 }
 
 // How many entities lie at the other end from an anchored term's constant, up to `most`.
-std::size_t degree_of(const Graph& graph, const Fact& fact, std::size_t most) {
+std::size_t degree_of(const Census& census, const Fact& fact, std::size_t most) {
+    std::size_t count = 0;
     const bool forward = fact.is_constant(subject_place);
     const Slot origin = fact.constants[forward ? subject_place : target_place];
     if (fact.follows_chains(*fact.column)) {
         ChainSearch& chain = forward ? fact.memory->forward : fact.memory->backward;
         chain.aim(*fact.column, origin);
-        while (chain.found().size() < most && chain.advance()) {
+        for (std::size_t seen = 0; count < most;) {
+            if (seen < chain.found().size()) {
+                count += census.counts_slot(chain.found()[seen++]) ? 1U : 0U;
+            } else if (!chain.advance()) {
+                break;
+            }
         }
-        return std::min(chain.found().size(), most);
+        return count;
     }
-    std::size_t count = 0;
-    search_edges(graph, *fact.column, forward ? Side::source : Side::target, origin,
-                 [&](EdgeId /*edge*/) { return ++count == most; });
+    search_edges(census.graph, *fact.column, forward ? Side::source : Side::target, origin,
+                 [&](EdgeId edge) { return census.counts_edge(edge) && ++count == most; });
     return count;
+}
+
+// Whether each solution has a local entity, so that their order is no concern of the simulation.
+bool is_about_locals(const Facts& facts) {
+    for (std::size_t n = 0; n < facts.spec.terms.size(); ++n) {
+        const JoinTerm& term = facts.spec.terms[n];
+        if (term.op == Op::require && !term.differs && !facts[n].pair &&
+            is_local_tag(facts[n].column))
+            return true;
+    }
+    return false;
 }
 
 }  // namespace
 
-void measure_facts(const Facts& facts, FactSize* sizes) {
+double measure_facts(const Facts& facts, FactSize* sizes) {
+    const Census census{facts.graph,
+                        facts.graph.entities.local_alive == 0 || is_about_locals(facts)};
     const Vector<JoinTerm>& terms = facts.spec.terms;
     const auto can_start = [&](std::size_t n) { return terms[n].op == Op::require; };
     double rarest = longest_walk;
     Word anchored = 0;
     for (std::size_t n = 0; n < terms.size(); ++n) {
         const Fact& fact = facts[n];
-        sizes[n] = terms[n].differs ? FactSize{} : size_of(facts, fact);
-        if (is_anchored(fact)) {
+        sizes[n] = terms[n].differs ? FactSize{} : size_of(census, fact);
+        if (!sizes[n].unused && is_anchored(fact)) {
             anchored |= bit_of(n);
         } else if (can_start(n) && (terms[n].names() & ~facts.settled) != 0) {
             rarest = std::min(rarest, sizes[n].count);
@@ -103,7 +103,7 @@ void measure_facts(const Facts& facts, FactSize* sizes) {
     // tell which term is the rarest.
     for (std::size_t most = shortest_walk; anchored != 0; most *= 4) {
         for (const std::uint32_t n : SetBits{anchored}) {
-            const std::size_t degree = degree_of(facts.graph, facts[n], most);
+            const std::size_t degree = degree_of(census, facts[n], most);
             if (degree == most) continue;
             const auto count = static_cast<double>(degree);
             sizes[n] = {count, {count, 1, count}};
@@ -120,6 +120,7 @@ void measure_facts(const Facts& facts, FactSize* sizes) {
             sizes[n] = {count, {count, 1, count}};
         }
     }
+    return census.entities();
 }
 
 }  // namespace weft::detail

@@ -12,9 +12,12 @@ struct FactSize {
     double count = 0;
     /// How many different entities they have in each place.
     double distinct[3] = {1, 1, 1};
+    /// Whether nothing holds its id. It may have a column all the same, or none.
+    bool unused = false;
 };
 
-/// Fills in a size for each term. The time is bounded, but for a bit of each page.
-void measure_facts(const Facts& facts, FactSize* sizes);
+/// Fills in a size for each term, and returns the number of entities. Local ones count only if a
+/// term requires Local. The time is bounded, but for a bit of each page and the terms' local pairs.
+double measure_facts(const Facts& facts, FactSize* sizes);
 
 }  // namespace weft::detail

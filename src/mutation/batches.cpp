@@ -17,7 +17,7 @@ Column* plain_column(const State& state, const Key& key, std::uint32_t hooks) {
     Column* column = resolve(state, key).column;
     const bool plain = !key.pair && column != nullptr && !column->rare && !column->is_sparse() &&
                        column->type->trivial && column != state.registry.prefab &&
-                       (column->hooks & (hooks | Hook::watched)) == 0;
+                       (column->hooks & (hooks | Hook::watched | Hook::local)) == 0;
     return plain ? column : nullptr;
 }
 

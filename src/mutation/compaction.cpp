@@ -8,6 +8,7 @@
 
 #include "mutation/relocation.hpp"
 #include "mutation/shrinking.hpp"
+#include "storage/locals.hpp"
 #include "storage/slabs.hpp"
 
 namespace weft::detail {
@@ -39,9 +40,7 @@ public:
         // sweep.
         for (std::uint32_t owning = none;
              std::exchange(owning, table().owning_groups) != table().owning_groups;) {
-            for (auto number = next_changed(0); number != none && left_ != 0;
-                 number = next_changed(number + 1))
-                regroup(*table().pages[number]);
+            regroup_all();
             if (left_ == 0 || !table().shared().untidy) break;
             for (Group* group : table().groups) {
                 // A set that has the first page to itself lies in one run there.
@@ -51,10 +50,14 @@ public:
                     table().grant_pages(*group);
             }
         }
-        for_each_group([&](Group& group) { fill_holes(group); });
-        for_each_group([&](Group& group) {
-            if (group.kind != Group::Kind::shared) sort_by_tags(group);
-        });
+        arrange_groups();
+        // Local entities get what the rest have left of the budget.
+        if (state_.entities.local_alive != 0) {
+            local_ = true;
+            last_group_ = nullptr;
+            regroup_all();
+            arrange_groups();
+        }
         finished_ = left_ >= 2;
         if (!finished_) return left_;
 
@@ -75,6 +78,27 @@ private:
     };
 
     [[nodiscard]] SlotTable& table() const { return state_.slot_table; }
+
+    void regroup_all() {
+        for (auto number = next_changed(0); number != none && left_ != 0;
+             number = next_changed(number + 1)) {
+            if (table().pages[number]->local == local_) regroup(*table().pages[number]);
+        }
+    }
+
+    void arrange_groups() {
+        for_each_group([&](Group& group) { fill_holes(group); });
+        for_each_group([&](Group& group) {
+            if (group.kind != Group::Kind::shared) sort_by_tags(group);
+        });
+    }
+
+    static bool is_pool(const Group& group) {
+        return group.kind == Group::Kind::pool || group.kind == Group::Kind::local_pool;
+    }
+    static bool hosts_components(const Group& group) {
+        return group.kind == Group::Kind::components || group.kind == Group::Kind::guests;
+    }
 
     template <class Visit> void for_each_examined(Visit visit) {
         for (std::size_t i = 0; i < examined_.size(); ++i) {
@@ -111,8 +135,10 @@ private:
         });
         if (last_group_ == nullptr ||
             !std::is_permutation(columns_->begin(), columns_->end(), last_group_->columns.begin(),
-                                 last_group_->columns.end()))
-            last_group_ = &table().data_group({columns_->data(), columns_->size()});
+                                 last_group_->columns.end())) {
+            const std::span key{columns_->data(), columns_->size()};
+            last_group_ = local_ ? &local_group(state_, key) : &table().data_group(key);
+        }
         return *last_group_;
     }
 
@@ -135,9 +161,7 @@ private:
     }
 
     void regroup(Page& page) {
-        if (page.group == nullptr ||
-            (page.group->kind != Group::Kind::data && page.group->kind != Group::Kind::shared))
-            return;
+        if (page.group == nullptr || is_pool(*page.group) || hosts_components(*page.group)) return;
         const bool shared = page.group->kind == Group::Kind::shared;
         Word strangers[page_words];
         find_strangers(page, strangers);
@@ -163,7 +187,8 @@ private:
         all.clear();
         for (Page* page : table().pages) {
             const Group* group = page->group;
-            if (group == nullptr || !group->untidy || group->kind == Group::Kind::components)
+            if (group == nullptr || !group->untidy || page->local != local_ ||
+                hosts_components(*group))
                 continue;
             if (starts[group->number] == none) {
                 starts[group->number] = static_cast<std::uint32_t>(all.size());
@@ -218,8 +243,8 @@ private:
             for (const Block* block : page->blocks) {
                 // A pool may hold any data, so there that counts as a tag too.
                 const Column& column = *block->column;
-                if (column.is_id() &&
-                    (column.is_tag() || (column.is_paged() && group.kind == Group::Kind::pool)))
+                if (column.is_id() && (local_ || !column.id.is_local()) &&
+                    (column.is_tag() || (column.is_paged() && is_pool(group))))
                     columns_->push_back(block->column);
             }
         }
@@ -305,6 +330,8 @@ private:
     Vector<Page*>& pages_;
     Vector<Word>& movable_;
     Group* last_group_ = nullptr;
+    // Which kind of pages it is working on.
+    bool local_ = false;
     bool same_order_ = false;
     bool finished_ = false;
 };

@@ -27,9 +27,13 @@ bool is_permanent(const State& state, Entity entity) {
     return is_component_id(entity) && state.registry.find(entity)->role == Role::type;
 }
 
-bool can_follow(const State& state, Slot slot) {
+// Only local entities die with a local one. A relation may have come to cascade after it was
+// linked.
+bool can_follow(const State& state, Slot leader, Slot slot) {
     const Entity entity = state.handle(slot);
-    return entity && !state.is_dying(slot) && !is_permanent(state, entity);
+    return entity && !state.is_dying(slot) && !is_permanent(state, entity) &&
+           (WEFT_LIKELY(state.entities.local_alive == 0) || entity.is_local() ||
+            !state.page(leader).local);
 }
 
 // The column for which the entity is the id, or null.
@@ -43,7 +47,7 @@ Slot next_dependant(const State& state, Slot slot) {
     EdgeId oldest = none;
     const auto consider = [&](const Column& relation) {
         const EdgeId edge = search_edges(state, relation, Side::target, slot, [&](EdgeId id) {
-            return can_follow(state, state.edges[id].source());
+            return can_follow(state, slot, state.edges[id].source());
         });
         if (edge != none &&
             (oldest == none || state.edges[edge].serial < state.edges[oldest].serial))
@@ -66,7 +70,7 @@ Slot next_dependant(const State& state, Slot slot) {
         if (holders == nullptr) continue;
         for (Slot holder = holders->next_holder(0); holder != none;
              holder = holders->next_holder(holder + 1)) {
-            if (can_follow(state, holder)) return holder;
+            if (can_follow(state, slot, holder)) return holder;
         }
     }
     return none;
@@ -397,12 +401,12 @@ bool destroy_page_unobserved(State& state, Page& page, const Word* mask) noexcep
 
 void destroy_everything(State& state) noexcept {
     FirstException ignored;
-    const bool only_components = state.entities.alive == 0;
+    const bool only_components = state.entities.size() == 0;
     const LoopGuard loop{&state};
     const std::uint64_t clock = state.birth_clock;
     for (std::uint32_t number = 0; number < state.slot_table.pages.size(); ++number) {
         Page& page = *state.slot_table.pages[number];
-        if (page.group == nullptr ||
+        if (page.group == nullptr || page.group->kind == Group::Kind::guests ||
             (page.group == &state.slot_table.components()) != only_components)
             continue;
         if (!only_components && page.last_born <= clock &&

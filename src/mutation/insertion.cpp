@@ -3,6 +3,7 @@
 #include "mutation/insertion.hpp"
 
 #include "mutation/listener.hpp"
+#include "mutation/local_rules.hpp"
 #include "mutation/removal.hpp"
 #include "mutation/replacement.hpp"
 #include "mutation/requirements.hpp"
@@ -137,7 +138,7 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
     Column& relation = *key.column;
     Column* home = value_column(state, key);
     if (relation.traits.symmetric) require_ordinary_ends(call, call.entity, key.target);
-    const Slot target = slot_for(state, key.target);
+    Slot target = slot_for_target(state, key.target, slot);
     if (goes_both_ways(key) && target != slot) return put_both_ways(call, slot, target, source);
     refuse_cycle(call, slot, target);
     prepare_link(state, relation, slot, target, home != nullptr);
@@ -164,7 +165,10 @@ bool put_pair(const Call& call, Slot slot, const Source& source) {
     }
     EdgeId edge = none;
     thrown.run([&] {
-        if (!still_wanted() || find_edge(relation, slot, target) != none) return;
+        if (!still_wanted()) return;
+        // A guest may have been settled meanwhile.
+        if (state.version != before) target = state.entities.find(key.target);
+        if (find_edge(relation, slot, target) != none) return;
         if (state.version != before) refuse_cycle(call, slot, target);
         edge = link_in_scope(state, fresh, target);
     });
@@ -204,8 +208,9 @@ WEFT_INLINE PlainPut put_plain(State& state, Entity entity, Column& column, Put 
         record_event(column, Event::change, slot);
         return PlainPut::overwritten;
     }
-    if (state.busy != 0 || (column.hooks & Hook::on_add) != 0 || concerns_watches(column, slot) ||
-        (block == nullptr && column.type->only_pairs))
+    if (state.busy != 0 || (column.hooks & (Hook::on_add | Hook::local)) != 0 ||
+        concerns_watches(column, slot) ||
+        (block == nullptr && (column.type->only_pairs || is_component_id(entity))))
         return PlainPut::declined;
 
     if (may_move(state, entity, column)) {
@@ -237,7 +242,9 @@ WEFT_NOINLINE bool put_and_notify(State& state, const char* operation, Entity en
 
     if (key.column == nullptr || key.column->role == Role::entity)
         key.column = &state.registry.open(key.first);
-    if (slot == none) slot = place_component(state, entity);
+    if (!key.pair && is_local_tag(key.column)) refuse_to_add_local(call);
+    if (is_component_id(entity)) slot = place_component(state, entity);
+    require_no_local_owner(call, *key.column, slot);
     if (key.pair) return put_pair(call, slot, source);
     Column& column = *key.column;
     if (has_requirements(column)) {
@@ -253,6 +260,11 @@ WEFT_NOINLINE bool put_and_notify(State& state, const char* operation, Entity en
     return true;
 }
 
+WEFT_INLINE bool are_plain_ends(Entity source, Entity target) {
+    return WEFT_LIKELY(is_simulated(source) && is_simulated(target)) ||
+           (source.is_local() && !is_component_id(target));
+}
+
 // A link without a value and with no one to notify. False if it is anything else.
 WEFT_INLINE bool link_plain(State& state, Column* relation, Entity entity, Entity target_entity) {
     const Slot slot = state.entities.locate(entity);
@@ -260,7 +272,7 @@ WEFT_INLINE bool link_plain(State& state, Column* relation, Entity entity, Entit
     if (relation == nullptr || state.busy != 0 ||
         (relation->hooks & ~std::uint32_t{Hook::stamped | Hook::watched}) != 0 ||
         !relation->is_tag() || relation->retired || relation->traits.symmetric ||
-        (slot | target) >= slot_limit || is_component_id(target_entity) ||
+        (slot | target) >= slot_limit || !are_plain_ends(entity, target_entity) ||
         find_edge(*relation, slot, target) != none) {
         return false;
     }

@@ -60,10 +60,17 @@ WEFT_INLINE bool next_spawn_is_sampled(const EntityTable& table) {
 }
 
 /// The slot of the index that is one `step` away, if that ends 16 neighbours in both; else `none`.
-WEFT_INLINE Slot end_of_run(const EntityTable& table, std::uint32_t index, std::uint32_t step) {
+WEFT_INLINE Slot end_of_run(const Storage& storage, std::uint32_t index, std::uint32_t step) {
     constexpr std::uint32_t length = 16;
+    const EntityTable& table = storage.entities;
     const Slot last = table.record(index + step).slot;
-    return last < slot_limit && table.record(index + step * length).slot + (length - 1) == last
+    if (last >= slot_limit) return none;
+    const Slot first = table.record(index + step * length).slot;
+    if (first + (length - 1) == last) return last;
+    // Local pages may lie in the middle of it.
+    return WEFT_UNLIKELY(offset_of(last) < length - 1) &&
+                   offset_of(first + (length - 1)) == offset_of(last) &&
+                   storage.slot_table.are_neighbours(page_of(first), page_of(last))
                ? last
                : none;
 }
@@ -72,8 +79,8 @@ WEFT_INLINE Slot end_of_run(const EntityTable& table, std::uint32_t index, std::
 /// Indexes are issued upward, and reused in either direction.
 WEFT_INLINE Group* run_before(const Storage& storage, std::uint32_t index) {
     if (storage.slot_table.owning_groups < 2) return nullptr;
-    Slot last = end_of_run(storage.entities, index, 0U - 1U);
-    if (last == none) last = end_of_run(storage.entities, index, 1);
+    Slot last = end_of_run(storage, index, 0U - 1U);
+    if (last == none) last = end_of_run(storage, index, 1);
     if (last == none) return nullptr;
     const Page& page = storage.page(last);
     Group& group = *page.group;

@@ -5,6 +5,7 @@
 #include "mutation/copied_ids.hpp"
 #include "mutation/inheritance.hpp"
 #include "mutation/insertion.hpp"
+#include "mutation/local_rules.hpp"
 #include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
 #include "mutation/symmetry.hpp"
@@ -38,6 +39,7 @@ public:
             require_addable({state, "instantiate", &overrides_->back().key, {}}, part.source);
         }
         add_required_parts(state, *overrides_, state.entities.find(prefab));
+        all_local_ = has_local_tag({overrides_->data(), overrides_->size()});
     }
 
     Entity build(std::size_t expected) {
@@ -142,7 +144,7 @@ private:
     }
 
     // The group for `plain_`, the listed ids from `first` on, and some parts.
-    Group& group_of(std::size_t first, std::span<const Part> parts) {
+    Group& group_of(std::size_t first, std::span<const Part> parts, bool local) {
         data_->clear();
         const auto count_in = [&](Column* column, bool pair) {
             if (!pair && column != nullptr && column->is_paged()) data_->push_back(column);
@@ -151,6 +153,7 @@ private:
         for (std::size_t i = first; i < holdings_->size(); ++i)
             count_in((*holdings_)[i].column, (*holdings_)[i].edge != none);
         for (const Part& part : parts) count_in(part.key.column, part.key.pair);
+        if (WEFT_UNLIKELY(local)) return local_group(state_, {data_->data(), data_->size()});
         // Neighbours in a tree are often alike, and a short comparison is quicker than a look-up.
         const auto is_alike = [&](const Vector<Column*>& columns) {
             return columns.size() == data_->size() && columns.size() <= 16 &&
@@ -167,7 +170,8 @@ private:
         const std::size_t first = holdings_->size();
         plain_->clear();
         if (original != none) survey(node, original);
-        Group& group = group_of(first, {overrides_->data(), node == 0 ? overrides_->size() : 0});
+        Group& group = group_of(first, {overrides_->data(), node == 0 ? overrides_->size() : 0},
+                                all_local_ || (*tree_)[node].is_local());
         holdings_->push_back({nullptr, none});
         state_.slot_table.expect(group, expected);
         birth_.add_copies({plain_->data(), plain_->size()}, birth_.add_entity(group), original);
@@ -233,6 +237,7 @@ private:
     Borrowed<Vector<Column*>> plain_;
     Borrowed<Vector<Column*>> data_;
     Group* group_ = nullptr;
+    bool all_local_ = false;
     // Whether some value may have an entity field.
     bool holds_entities_ = false;
     // What survey() listed for each node, ended by a null column; and where for_each_copied() has

@@ -2,6 +2,7 @@
 
 #include "mutation/insertion.hpp"
 #include "mutation/listener.hpp"
+#include "mutation/local_rules.hpp"
 #include "mutation/symmetry.hpp"
 #include "mutation/watch_chains.hpp"
 #include "mutation/watch_state.hpp"
@@ -48,7 +49,8 @@ WEFT_INLINE bool remove_plain(State& state, Entity entity, Column& column) {
     const Slot slot = state.entities.locate(entity);
     Block* block = column.block(page_of(slot));
     if (block == nullptr || !block->has(offset_of(slot)) || state.busy != 0 ||
-        (column.hooks & (Hook::general | Hook::on_remove)) != 0 || concerns_watches(column, slot))
+        (column.hooks & (Hook::general | Hook::on_remove | Hook::local)) != 0 ||
+        concerns_watches(column, slot))
         return false;
     block->clear(offset_of(slot));
     state.changed_only(slot);
@@ -128,7 +130,10 @@ bool remove_matching(State& state, Slot slot, const Key& key, FirstException& th
 
 void require_removable(const Storage& storage, const char* operation, Entity entity,
                        const Key& key) {
-    if (key.pair || key.first != any) return;
+    if (key.pair) return;
+    if (key.first == local_tag && (!entity || (entity.is_local() && storage.alive(entity))))
+        refuse_to_remove_local({storage, operation, &key, entity});
+    if (key.first != any) return;
     Call{storage, operation, &key, entity}.fail(
         ErrorCode::invalid_id,
         " names a wildcard outside a pair. To remove everything, use clear().");
@@ -149,7 +154,8 @@ void clear(Storage& storage, Entity entity) {
     const Slot slot = state.entities.find(entity);
     if (slot == none || state.is_dying(slot)) return;
     FirstException thrown;
-    remove_several(state, slot, [](const Key&) { return true; }, thrown);
+    remove_several(
+        state, slot, [](const Key& key) { return key.pair || key.first != local_tag; }, thrown);
     thrown.rethrow();
 }
 

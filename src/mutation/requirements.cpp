@@ -4,6 +4,7 @@
 
 #include "mutation/insertion.hpp"
 #include "mutation/listener.hpp"
+#include "mutation/local_rules.hpp"
 
 namespace weft::detail {
 namespace {
@@ -68,6 +69,7 @@ void put_with_required(State& state, const Call& call, Slot slot, Put mode, cons
     const Borrowed<SpawnLists> lists{state.births, state.heap};
     parts->push_back({*call.key, source});
     add_required_parts(state, *parts, slot);
+    if (has_local_tag({parts->data(), parts->size()})) refuse_to_add_local(call);
     Vector<OpenChange>& holds = lists->holds;
     holds.reserve(parts->size());
     slot = insert_all(state, call, slot, mode, *parts);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "mutation/local_rules.hpp"
 #include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
 
@@ -49,28 +50,30 @@ void reserve(Storage& storage, std::span<const Key> keys, std::size_t count,
     Vector<Part> parts{state.heap};
     for (const Key& key : keys) parts.push_back({declare(state, key), {}});
     if (add_required_parts(state, parts)) recipe = nullptr;
+    const std::span<const Part> all{parts.data(), parts.size()};
+    const bool local = has_local_tag(all);
     std::size_t relations = 0;
     for (const Part& part : parts) {
         relations += is_relation(part.key) ? 1U : 0U;
         // A type takes a slot when it first becomes a target.
-        if (part.key.pair && state.alive(part.key.target)) slot_for(state, part.key.target);
+        if (part.key.pair && state.alive(part.key.target))
+            place_target(state, part.key.target, local);
     }
-    const std::span<const Part> all{parts.data(), parts.size()};
     Group& group =
         recipe != nullptr ? *recipe_for(state, *recipe, all).group : group_for(state, all);
     reserve_lists(state, parts.size());
-    state.entities.reserve(count);
+    local ? reserve_local_handles(state.entities, count) : state.entities.reserve(count);
 
     SlotTable& slot_table = state.slot_table;
     const std::size_t pages = (count + page_slots - 1) / page_slots;
-    while (slot_table.free_pages.size() < pages) slot_table.add_page();
+    const Vector<Page*>& idle = local ? state.entities.locals->free_pages : slot_table.free_pages;
+    while (idle.size() < pages) slot_table.add_page(local);
     group.open.reserve(group.page_count + pages);
     const auto equip = [&](Page& page) {
         page.blocks.reserve(page.blocks.size() + 2 * keys.size() + spare_blocks);
         page.provide(page.born, std::uint64_t{0});
     };
-    for (std::size_t i = 1; i <= pages; ++i)
-        equip(*slot_table.free_pages[slot_table.free_pages.size() - i]);
+    for (std::size_t i = 1; i <= pages; ++i) equip(*idle[idle.size() - i]);
     for (Page* page : group.open) equip(*page);
     for (std::size_t i = 0; relations != 0 && i < slot_table.pages.size(); ++i) {
         Vector<Block*>& listed = slot_table.pages[i]->blocks;

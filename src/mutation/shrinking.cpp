@@ -3,8 +3,10 @@
 #include <bit>
 
 #include "base/shrink.hpp"
+#include "mutation/local_pages.hpp"
 #include "mutation/relocation.hpp"
 #include "mutation/watch_state.hpp"
+#include "storage/locals.hpp"
 
 namespace weft::detail {
 namespace {
@@ -53,8 +55,12 @@ template <class Visit> void for_each_column(const State& state, Visit visit) {
 
 void shrink_pages(State& state) {
     SlotTable& table = state.slot_table;
-    const std::size_t used = table.pages.size() - table.free_pages.size();
-    if (table.free_pages.size() >= std::max(least_free_pages, used / 4)) {
+    std::size_t idle = table.free_pages.size();
+    if (const Locals* locals = state.entities.locals) {
+        idle += locals->free_pages.size();
+        lower_local_pages(state, least_free_pages);
+    }
+    if (idle >= std::max(least_free_pages, (table.pages.size() - idle) / 4)) {
         // What had lain in them can no longer be found by their stamps.
         state.entities.stamp = table.stamp;
         table.drop_last_pages();
@@ -153,15 +159,18 @@ void release_working_memory(State& state) noexcept {
 
 std::size_t lower_pages(State& state) {
     SlotTable& table = state.slot_table;
-    const std::size_t used = table.pages.size() - table.free_pages.size();
+    const std::size_t used =
+        table.pages.size() - table.free_pages.size() - local_pages(state).size();
     std::size_t end = table.pages.size();
-    while (table.pages[end - 1]->group == nullptr) --end;
-    if (end - used < std::max(least_free_pages, used)) return 0;
+    while (table.pages[end - 1]->group == nullptr || table.pages[end - 1]->local) --end;
+    const auto holes = static_cast<std::size_t>(std::ranges::count_if(
+        table.free_pages, [&](const Page* page) { return page->number < end; }));
+    if (holes < std::max(least_free_pages, used)) return 0;
     const StructureLock lock{state};
     std::size_t moves = 0;
     for (std::size_t number = 1; number < end; ++number) {
         Page& page = *table.pages[number];
-        if (page.group == nullptr || !can_be_emptied(page)) continue;
+        if (page.group == nullptr || page.local || !can_be_emptied(page)) continue;
         if (table.free_pages.back()->number > number) continue;
         while (page.count != 0) {
             lower_entity(state, page, next_bit(page.taken, page_words, 0));

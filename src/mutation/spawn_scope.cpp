@@ -3,6 +3,7 @@
 #include "mutation/destruction.hpp"
 #include "mutation/insertion.hpp"
 #include "mutation/listener.hpp"
+#include "mutation/local_rules.hpp"
 #include "mutation/symmetry.hpp"
 #include "mutation/watch_chains.hpp"
 #include "mutation/watch_state.hpp"
@@ -47,13 +48,15 @@ void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot tar
                 ErrorCode::invalid_argument,
                 " lists that id twice, or two targets of an exclusive relation. Leave one out.");
     };
+    // A target given by its slot is a copy, which is local only if its original's owner is.
+    if (target == none) require_no_local_owner(call, column, slot);
     EdgeId edge = none;
     if (key.pair) {
         if (column.traits.symmetric) {
             require_ordinary_ends(call, {}, key.target);
             lists_->symmetric.reserve(lists_->symmetric.size() + 1);
         }
-        if (target == none) target = slot_for(state_, key.target);
+        if (target == none) target = slot_for_target(state_, key.target, slot);
         refuse_twice((column.traits.exclusive ? first_edge(column, Side::source, slot)
                                               : find_edge(column, slot, target)) != none);
         Column* home = value_column(state_, key);
@@ -61,6 +64,8 @@ void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot tar
         ChangeScope fresh{state_, column, slot};
         make_in_cell(fresh, home, source);
         if (gone(key.first) || gone(key.target)) return;
+        // A guest may have been settled meanwhile.
+        if (is_component_id(key.target)) target = state_.entities.find(key.target);
         edge = link_in_scope(state_, fresh, target);
         if (column.traits.symmetric)
             lists_->symmetric.push_back({&column, slot, edge, state_.edges[edge].serial});
@@ -70,7 +75,7 @@ void SpawnScope::add(const Call& call, Slot slot, const Source& source, Slot tar
         refuse_twice(column.has(slot));
         if (!insert_value(call, column, slot, source)) return;
     }
-    built_in_place_ |= source.from == nullptr && !column.type->trivial;
+    built_in_place_ |= source.from == nullptr && !column.type->trivial && !state_.page(slot).local;
     note(column, slot, edge);
 }
 
@@ -129,12 +134,29 @@ void SpawnScope::link_counterparts() {
 }
 
 void SpawnScope::issue() {
-    for (; issued_ < lists_->slots.size(); ++issued_)
-        handle_at(issued_) = state_.entities.issue(lists_->slots[issued_]);
+    for (; issued_ < lists_->slots.size(); ++issued_) {
+        const Slot slot = lists_->slots[issued_];
+        if (WEFT_UNLIKELY(state_.page(slot).local)) {
+            issue_local_run(state_.entities, slot, 1, &handle_at(issued_));
+        } else {
+            handle_at(issued_) = state_.entities.issue(slot);
+        }
+    }
+}
+
+void SpawnScope::tag_locals() {
+    for (const Slot slot : lists_->slots) {
+        if (!state_.page(slot).local) continue;
+        Column& tag = state_.registry.declare(type_info<Local>);
+        if (tag.has(slot)) continue;
+        tag.insert(slot);
+        note(tag, slot, none);
+    }
 }
 
 void SpawnScope::publish(const Entity* chosen) {
     const Vector<Slot>& slots = lists_->slots;
+    if (state_.entities.locals != nullptr) tag_locals();
     if (!lists_->symmetric.empty()) link_counterparts();
     lists_->holds.reserve(lists_->news.size());
     if (chosen != nullptr) {
@@ -151,8 +173,11 @@ void SpawnScope::publish(const Entity* chosen) {
     }
     for (const Slot slot : slots) show(state_, state_.page(slot), offset_of(slot));
     published_ = true;
-    if (slots.empty()) return;
-    state_.set_newborn(built_in_place_ ? Entity{} : handle_at(0), *state_.page(slots[0]).group);
+    for (const Slot slot : slots) {
+        const Page& page = state_.page(slot);
+        if (page.local) continue;
+        return state_.set_newborn(built_in_place_ ? Entity{} : state_.handle(slot), *page.group);
+    }
 }
 
 void SpawnScope::extend_chains_to_all() {
@@ -211,6 +236,7 @@ Group& group_for(State& state, std::span<const Part> parts) {
         Column* column = part.key.column;
         if (!part.key.pair && column != nullptr && column->is_paged()) columns->push_back(column);
     }
+    if (has_local_tag(parts)) return local_group(state, {columns->data(), columns->size()});
     return state.slot_table.data_group({columns->data(), columns->size()});
 }
 

@@ -25,8 +25,7 @@ public:
     /// The structure must stay locked from here until then.
     void issue();
     /// Shows the entities, with the next handles; or the only entity, with `chosen`. The first
-    /// becomes
-    /// the newborn.
+    /// that is not local becomes the newborn. Those in local groups get the tag Local.
     void publish(const Entity* chosen = nullptr);
     /// Tells change filters, watches and listeners, and throws what a listener threw.
     void announce();
@@ -36,6 +35,7 @@ public:
 private:
     [[nodiscard]] Entity& handle_at(std::size_t position) const;
     void link_counterparts();
+    void tag_locals();
     void extend_chains_to_all();
     /// Remembers an id for announce(), if anyone may want to hear of it.
     void note(Column& column, Slot slot, EdgeId edge);

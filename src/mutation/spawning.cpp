@@ -4,6 +4,7 @@
 #include "mutation/requirements.hpp"
 #include "mutation/spawn_scope.hpp"
 #include "mutation/watch_state.hpp"
+#include "storage/locals.hpp"
 #include "storage/values.hpp"
 
 namespace weft::detail {
@@ -12,7 +13,7 @@ namespace {
 void require_free_index(const State& state, Entity handle) {
     const Call call{state, "spawn_at", nullptr, handle};
     if (handle.generation() == 0 || handle.generation() > state.entities.max_generation ||
-        is_component_id(handle)) {
+        !is_simulated(handle)) {
         call.fail(ErrorCode::invalid_argument, " needs a handle with a generation from 1 to " +
                                                    std::to_string(state.entities.max_generation) +
                                                    " and an index below " +
@@ -56,7 +57,8 @@ struct PlainSpawn {
             if (WEFT_UNLIKELY((*found++ = column->block(ready->number)) == nullptr)) return;
             hooks |= column->hooks;
         }
-        if (WEFT_LIKELY((hooks & ~std::uint32_t{Hook::written}) == 0) || !is_observed(recipe))
+        if (WEFT_LIKELY((hooks & ~std::uint32_t{Hook::written | Hook::local}) == 0) ||
+            !is_observed(recipe))
             page = ready;
     }
 
@@ -122,8 +124,10 @@ std::size_t spawn_plain(State& state, std::span<const Part> parts, Group& group,
     if (!list_plain_columns(parts, recipe)) return 0;
     Block* blocks[most_plain_parts];
     for (std::size_t done = 0;;) {
-        const Claim claim = count == 1 ? claim_one(state, recipe, group, blocks)
-                                       : claim_run(state, recipe, group, count - done, blocks);
+        const Claim claim = WEFT_UNLIKELY(group.is_local())
+                                ? claim_local_run(state, recipe, group, count - done, blocks)
+                            : count == 1 ? claim_one(state, recipe, group, blocks)
+                                         : claim_run(state, recipe, group, count - done, blocks);
         if (claim.count == 0) return done;
         for (std::size_t i = 0; i < parts.size(); ++i)
             fill_values(*blocks[i], claim, parts[i].source);
@@ -146,13 +150,26 @@ Entity spawn_and_notify(State& state, const char* operation, std::span<const Par
     return entity;
 }
 
+Group& prepare_local_group(State& state, Group& group, const Placement& placement) {
+    if (placement.handle != nullptr) {
+        Call{state, "spawn_at", nullptr, *placement.handle}.fail(
+            ErrorCode::invalid_argument,
+            " was given weft::Local, but local entities take handles of their own. Use spawn().");
+    }
+    reserve_local_handles(state.entities, placement.expected);
+    const Group* pool = placement.pool;
+    return pool != nullptr ? local_pool(state, {pool->name.data(), pool->name.size()}) : group;
+}
+
 // Checks the count, and makes room for that many.
 Group& prepare_group(State& state, std::span<const Part> parts, const Placement& placement) {
     Group* group = placement.recipe != nullptr ? recipe_for(state, *placement.recipe, parts).group
                                                : &group_for(state, parts);
+    if (placement.expected > 1)
+        require_possible_count({state, "spawn_n", nullptr, {}}, placement.expected);
+    if (WEFT_UNLIKELY(group->is_local())) return prepare_local_group(state, *group, placement);
     if (placement.pool != nullptr) group = placement.pool;
     if (placement.expected > 1) {
-        require_possible_count({state, "spawn_n", nullptr, {}}, placement.expected);
         state.entities.reserve(placement.expected);
         state.slot_table.expect(*group, placement.expected);
     }
@@ -161,22 +178,24 @@ Group& prepare_group(State& state, std::span<const Part> parts, const Placement&
 
 WEFT_NOINLINE Entity spawn_empty_generally(Storage& storage) { return spawn(storage, {}, {}); }
 
-// Puts the newborn in a free slot of one of its group's own pages.
+// Puts a new entity in a free slot of one of its group's own pages.
+template <bool IsLocal = false>
 WEFT_INLINE void settle(Storage& storage, Group& group, Page& page, std::uint32_t offset,
                         Entity entity) {
     set_bit(page.live, offset);
     page.handles[offset] = entity;
-    storage.set_newborn(entity, group);
+    if constexpr (!IsLocal) storage.set_newborn(entity, group);
     storage.slot_table.occupy_own(page, group, offset / 64, bit_of(offset), 1);
 }
 
-}  // namespace
-
 // The first step of claim_run() for a single entity, where no bit needs more than a stamp. It makes
 // no call but its last, and all that finds an address comes before the first store.
-Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
+template <bool IsLocal>
+WEFT_INLINE Claim claim_single(Storage& storage, const Recipe& recipe, Group& group,
+                               Block** blocks) {
+    constexpr auto claim_generally = IsLocal ? claim_local_run : claim_run;
     if (WEFT_UNLIKELY((storage.busy | storage.open_watches) != 0 || group.open.empty()))
-        return claim_run(storage, recipe, group, 1, blocks);
+        return claim_generally(storage, recipe, group, 1, blocks);
     Page& page = *group.open.back();
     Block** end = blocks;
     std::uint32_t hooks = 0;
@@ -190,11 +209,14 @@ Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** bl
     }
     const std::uint32_t offset = SlotTable::lowest_free(page);
     const Slot slot = page.number * page_slots + offset;
+    if constexpr (IsLocal) hooks &= ~std::uint32_t{Hook::local};
     const bool plain = ((hooks & ~std::uint32_t{Hook::stamped}) | flags) == 0 &&
                        (storage.loops == 0 || page.born != nullptr);
-    const Entity entity = WEFT_LIKELY(plain) ? storage.entities.issue_quickly(slot) : Entity{};
+    const Entity entity = WEFT_UNLIKELY(!plain) ? Entity{}
+                          : IsLocal             ? issue_local_quickly(storage.entities, slot)
+                                                : storage.entities.issue_quickly(slot);
     if (WEFT_UNLIKELY(entity.generation() == 0))
-        return claim_run(storage, recipe, group, 1, blocks);
+        return claim_generally(storage, recipe, group, 1, blocks);
 
     WEFT_ROLLED
     for (Block** block = blocks; block != end; ++block) {
@@ -202,8 +224,58 @@ Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** bl
         if (WEFT_UNLIKELY(hooks != 0)) (*block)->column->touch(**block, storage.slot_table.stamp);
     }
     note_birth(storage, page, offset);
-    settle(storage, group, page, offset, entity);
+    settle<IsLocal>(storage, group, page, offset, entity);
     return {entity, slot, 1};
+}
+
+template <bool IsLocal>
+WEFT_INLINE Claim claim_several(Storage& storage, const Recipe& recipe, Group& group,
+                                std::size_t count, Block** blocks) {
+    const PlainSpawn spawn{storage, recipe, group, blocks};
+    if (spawn.page == nullptr) return {};
+    Page& page = *spawn.page;
+    const std::uint32_t first = SlotTable::lowest_free(page);
+    // A small group may earn pages of its own with any member.
+    const std::uint32_t room =
+        count == 1 || !group.owns_pages
+            ? 1
+            : std::min(next_bit(page.taken, page_words, first), page_slots) - first;
+    const Slot slot = page.number * page_slots + first;
+    const auto wanted = static_cast<std::uint32_t>(std::min<std::size_t>(room, count));
+    const std::uint32_t end =
+        first + (IsLocal ? issue_local_run(storage.entities, slot, wanted, page.handles + first)
+                         : storage.entities.issue_run(slot, wanted, page.handles + first));
+    for (std::uint32_t from = first; from < end;) {
+        const std::uint32_t to = std::min(end, from / 64 * 64 + 64);
+        const Word bits = bits_from(from) & bits_through(to - 1);
+        storage.slot_table.occupy(page, group, from / 64, bits, to - from);
+        spawn.set_bits(from / 64, bits);
+        from = to;
+    }
+    for (std::uint32_t offset = first; storage.loops != 0 && offset < end; ++offset)
+        note_birth(storage, page, offset);
+    if constexpr (!IsLocal) storage.set_newborn(page.handles[end - 1], *page.group);
+    return {page.handles[first], slot, end - first};
+}
+
+}  // namespace
+
+Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
+    return claim_single<false>(storage, recipe, group, blocks);
+}
+
+Claim claim_local_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
+    return claim_single<true>(storage, recipe, group, blocks);
+}
+
+WEFT_NOINLINE Claim claim_run(Storage& storage, const Recipe& recipe, Group& group,
+                              std::size_t count, Block** blocks) {
+    return claim_several<false>(storage, recipe, group, count, blocks);
+}
+
+WEFT_NOINLINE Claim claim_local_run(Storage& storage, const Recipe& recipe, Group& group,
+                                    std::size_t count, Block** blocks) {
+    return claim_several<true>(storage, recipe, group, count, blocks);
 }
 
 // As claim_one() without columns.
@@ -227,35 +299,6 @@ Entity spawn_empty(Storage& storage) {
     settle(storage, *group, page, offset, entity);
     if (run != nullptr) join_run(storage.newborn);
     return entity;
-}
-
-Claim claim_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
-                Block** blocks) {
-    const PlainSpawn spawn{storage, recipe, group, blocks};
-    if (spawn.page == nullptr) return {};
-    Page& page = *spawn.page;
-    const std::uint32_t first = SlotTable::lowest_free(page);
-    // A small group may earn pages of its own with any member.
-    const std::uint32_t room =
-        count == 1 || !group.owns_pages
-            ? 1
-            : std::min(next_bit(page.taken, page_words, first), page_slots) - first;
-    const Slot slot = page.number * page_slots + first;
-    const std::uint32_t end =
-        first + storage.entities.issue_run(
-                    slot, static_cast<std::uint32_t>(std::min<std::size_t>(room, count)),
-                    page.handles + first);
-    for (std::uint32_t from = first; from < end;) {
-        const std::uint32_t to = std::min(end, from / 64 * 64 + 64);
-        const Word bits = bits_from(from) & bits_through(to - 1);
-        storage.slot_table.occupy(page, group, from / 64, bits, to - from);
-        spawn.set_bits(from / 64, bits);
-        from = to;
-    }
-    for (std::uint32_t offset = first; storage.loops != 0 && offset < end; ++offset)
-        note_birth(storage, page, offset);
-    storage.set_newborn(page.handles[end - 1], *page.group);
-    return {page.handles[first], slot, end - first};
 }
 
 Entity spawn(Storage& storage, std::span<const Part> given, const Placement& placement) {
@@ -288,11 +331,12 @@ Entity spawn(Storage& storage, std::span<const Part> given, const Placement& pla
 void spawn_many(Storage& storage, std::span<const Part> given, Group* pool, std::size_t count,
                 Entity* out) {
     State& state = state_of(storage);
-    const Finally no_newborn{[&] { state.newborn = {}; }};
+    BatchOfSpawns batch{state, false};
     for (std::size_t done = 0; done < count;) {
         Call{state, "spawn", nullptr, {}}.require_unlocked();
         const ResolvedParts parts{state, "spawn", given};
         Group& group = prepare_group(state, parts.get(), {.pool = pool, .expected = count - done});
+        batch.local = group.is_local();
         done += spawn_plain(state, parts.get(), group, count - done,
                             out != nullptr ? out + done : nullptr);
         if (done == count) return;

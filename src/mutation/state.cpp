@@ -4,6 +4,7 @@
 
 #include "mutation/destruction.hpp"
 #include "mutation/listener.hpp"
+#include "mutation/local_rules.hpp"
 #include "mutation/spawn_scope.hpp"
 
 namespace weft::detail {
@@ -29,7 +30,7 @@ void tear_down(State& state) {
     }
     for (int round = 0;; ++round) {
         if (round >= rounds_with_listeners) disconnect_all(state);
-        if (state.entities.alive != 0 || state.slot_table.components().page_count != 0) {
+        if (state.entities.size() != 0 || state.slot_table.components().page_count != 0) {
             destroy_everything(state);
         } else if (!state.registry.resources.empty()) {
             remove_resource(state, *state.registry.resources.back()->type);
@@ -84,6 +85,8 @@ void destroy_world(Storage* storage) noexcept {
 }
 
 Slot place_component(State& state, Entity id) {
+    if (const Slot known = state.entities.find(id); known != none)
+        return state.page(known).local ? settle_guest(state, id, known) : known;
     const Slot slot = state.slot_table.take(state.slot_table.components());
     Finally undo{[&] { state.slot_table.vacate(slot); }};
     Page& page = state.page(slot);

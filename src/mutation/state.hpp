@@ -118,11 +118,11 @@ struct State : Matcher {
 inline State& state_of(Storage& storage) { return static_cast<State&>(storage); }
 inline const State& state_of(const Storage& storage) { return static_cast<const State&>(storage); }
 
-/// The slot of a living entity. A component is given one if it has none yet.
+/// The slot of a living entity. A component is given one if it has none yet, or only a guest's.
 Slot place_component(State& state, Entity id);
 inline Slot slot_for(State& state, Entity entity) {
-    const Slot slot = state.entities.find(entity);
-    return WEFT_LIKELY(slot != none) ? slot : place_component(state, entity);
+    return WEFT_LIKELY(!is_component_id(entity)) ? state.entities.find(entity)
+                                                 : place_component(state, entity);
 }
 
 /// Whether an entity is on its way out. Accepts any handle.

@@ -5,6 +5,7 @@
 #include "base/atomic.hpp"
 #include "mutation/watch_state.hpp"
 #include "relations/tree.hpp"
+#include "storage/locals.hpp"
 
 namespace weft::detail {
 namespace {
@@ -47,7 +48,12 @@ private:
             require(dying || test_bit(page.live, offset) != is_component_id(entity),
                     "an entity has the wrong visibility", slot);
             living_ += is_component_id(entity) ? 0U : 1U;
-            ++placed_;
+            placed_ += page.local ? 0U : 1U;
+            const Column* tag = state_.registry.find(local_tag);
+            require(is_component_id(entity) ||
+                        (entity.is_local() == page.local &&
+                         (dying || page.local == (tag != nullptr && tag->has(slot)))),
+                    "a local entity is marked wrongly", slot);
         } else {
             require(!test_bit(page.live, offset), "an empty slot is visible", slot);
             require(!idle_ || !test_bit(page.taken, offset), "an empty slot is not free", slot);
@@ -76,6 +82,8 @@ private:
                     test_bit(page->live, offset))
                     check_slot(*page, offset);
             }
+            require(page->group == nullptr || page->group->is_local() == page->local,
+                    "a page is of the wrong kind for its group");
             owned += page->group != nullptr ? 1 : 0;
             open += page->group != nullptr && count != page->capacity ? 1 : 0;
             require(page->tidy != test_bit(state_.slot_table.untidy_pages.data(), page->number),
@@ -87,9 +95,16 @@ private:
                        return a->number <= b->number;
                    }) == list.end();
         };
-        require(descends(state_.slot_table.free_pages) &&
-                    owned + state_.slot_table.free_pages.size() == state_.slot_table.pages.size(),
-                "the list of free pages is wrong");
+        std::size_t idle = 0;
+        const auto check_free = [&](const Vector<Page*>& list, bool local) {
+            idle += list.size();
+            require(descends(list) &&
+                        std::ranges::all_of(list, [&](auto* page) { return page->local == local; }),
+                    "a list of free pages is wrong");
+        };
+        check_free(state_.slot_table.free_pages, false);
+        if (state_.entities.locals != nullptr) check_free(state_.entities.locals->free_pages, true);
+        require(owned + idle == state_.slot_table.pages.size(), "a free page is not listed");
         for (const Group* group : state_.slot_table.groups) {
             require(descends(group->open), "a group's pages are out of order");
             for (const Page* page : group->open)
@@ -133,7 +148,7 @@ private:
                         last.index() < table.packing.end && table.next == none,
                     "the packed list of free indexes is wrong");
         }
-        require(alive == placed_ && listed == table.free_count && living_ == table.alive,
+        require(alive == placed_ && listed == table.free_count && living_ == table.size(),
                 "the entity table's counts are wrong");
     }
 

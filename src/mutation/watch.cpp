@@ -12,6 +12,22 @@ WatchState* state_in(const detail::WeakWorld& weak_world) {
     return static_cast<WatchState*>(weak_world.object());
 }
 
+// A restore, or the replay after it, may have brought back an entity that was to be reported dead.
+// To the drains it has then never been away.
+void forget_returned(WatchState& watch) {
+    std::size_t kept = 0;
+    for (std::size_t i = std::exchange(watch.dead_reported, 0); i < watch.dead.size(); ++i) {
+        const detail::Slot slot = watch.state.entities.find(watch.dead[i]);
+        if (slot != detail::none && watch.entered.has(slot)) {
+            watch.entered.reset(slot);
+            ++watch.reported;
+        } else {
+            watch.dead[kept++] = watch.dead[i];
+        }
+    }
+    watch.dead.resize(kept);
+}
+
 }  // namespace
 
 Watch::Watch(const detail::QuerySpec& spec) {
@@ -26,6 +42,11 @@ Watch::Watch(const detail::QuerySpec& spec) {
                                [](detail::Storage& /*world*/, void* watch) noexcept {
                                    static_cast<WatchState*>(watch)->close();
                                }};
+}
+
+Watch& Watch::local() & {
+    if (WatchState* watch = state_in(state_)) watch->local = true;
+    return *this;
 }
 
 std::size_t Watch::size() const {
@@ -53,7 +74,7 @@ void Watch::drain(bool entries, void (*visit)(void*, Entity, Entity, const void*
     detail::State& state = watch->state;
     // The drain is a loop like any other: what is spawned during it waits for the next.
     const detail::LoopGuard loop{&state};
-    state.fix_newborn();
+    watch->local ? forget_returned(*watch) : state.fix_newborn();
     const std::uint64_t clock = state.birth_clock;
 
     if (!entries) {

@@ -36,6 +36,8 @@ struct WatchState : Pinned {
     /// never allocates.
     Vector<Entity> dead;
     std::size_t dead_reported = 0;
+    /// The members that a restore has taken away, until `on_exit` has been told.
+    Vector<Entity> vanished{state.heap};
     std::size_t member_count = 0;
     /// The living entities that the drains take for members.
     std::size_t reported = 0;
@@ -52,6 +54,8 @@ struct WatchState : Pinned {
     LinkInterest interest = LinkInterest::broad;
     std::uint32_t calls = 0;
     bool closed = false;
+    /// Whether it is outside the simulation, and hears of what a restore changes.
+    bool local = spec.flags.local;
 
 private:
     void leave() noexcept;
@@ -72,6 +76,21 @@ public:
 private:
     WatchState& watch_;
 };
+
+/// Calls `visit(page, w, came, went)` for each word in which the matches are not the members.
+template <class Visit> void for_each_mismatch(const WatchState& watch, Visit visit) {
+    for (const Page* page : watch.state.slot_table.pages) {
+        Word mask[page_words];
+        const std::uint32_t words =
+            match<page_words>(watch.spec, *page, 0, mask, {.chains = watch.chains});
+        for (std::uint32_t w = 0; w < page_words; ++w) {
+            const Word matching = (words >> w & 1U) != 0 ? mask[w] : 0;
+            const Word members = watch.members.words(page->number)[w];
+            if (matching != members)
+                visit(page->number, w, matching & ~members, members & ~matching);
+        }
+    }
+}
 
 /// Whether a watch of the column may change its members when an entity gains or loses the column.
 /// `holds(const Column&)` says what else the entity holds.

@@ -7,6 +7,7 @@
 
 #include "query/matcher.hpp"
 #include "relations/tree.hpp"
+#include "storage/locals.hpp"
 
 namespace weft::detail {
 namespace {
@@ -25,7 +26,7 @@ template <class Visit> void for_each_child(const Graph& graph, Visit visit) {
 
 // About one in 256 of the children, once they fill several pages.
 std::size_t matches_worth_listing(const Graph& graph) {
-    const std::size_t pages = graph.registry.child_of->outgoing->block_count;
+    const std::size_t pages = count_simulated_blocks(*graph.registry.child_of->outgoing);
     return pages < 8 ? 0 : pages * 4;
 }
 
@@ -61,18 +62,25 @@ bool Order::list_matches(const QuerySpec& spec) {
     const std::size_t most_matches = matches_worth_listing(graph);
     std::size_t steps_left = most_matches * 64;
     ranked_.clear();
+    // Local entities must not decide how the rest are visited.
+    const auto counts = [&](const Page& page) {
+        return !page.local || spec.flags.matches_only_locals;
+    };
+    std::size_t counted = 0;
     Pass pass{spec, Purpose::inspect};
     for (Cursor cursor{pass}; cursor.next();) {
         for (const std::uint32_t w : SetBits{cursor.words}) {
-            if (ranked_.size() + count_bits(cursor.mask[w]) > most_matches) return false;
+            if (counts(*cursor.page) && (counted += count_bits(cursor.mask[w])) > most_matches)
+                return false;
             for (const std::uint32_t bit : SetBits{cursor.mask[w]})
                 ranked_.push_back(cursor.page_number * page_slots + w * 64 + bit);
         }
     }
     for (std::uint64_t& entry : ranked_) {
+        const bool limited = counts(graph.page(static_cast<Slot>(entry)));
         for (Slot child = static_cast<Slot>(entry), parent = 0;
              (parent = parent_of(graph, child)) != none; child = parent) {
-            if (steps_left-- == 0) return false;
+            if (limited && steps_left-- == 0) return false;
             entry += std::uint64_t{parent > child} << 32U;
         }
     }

@@ -50,6 +50,14 @@ bool all_parents_hold(const QuerySpec& spec, std::size_t words) {
     return true;
 }
 
+// Whether a pass can reach no value of the newborn, which is never local.
+bool keeps_to_locals(const QuerySpec& spec) {
+    return WEFT_UNLIKELY(spec.flags.matches_only_locals) &&
+           std::ranges::all_of(spec.terms(), [](const Term& term) {
+               return term.test == Test::holds || term.access == Access::none;
+           });
+}
+
 // What happens to a hidden entity is still news once it shows again. So its changes go back to
 // waiting, and the pass does not look at them.
 void put_off_hidden(const QuerySpec& spec, Reader& reader) {
@@ -86,7 +94,7 @@ Pass::Pass(const QuerySpec& query, std::uint32_t purpose)
       whole_pages_((purpose & Purpose::whole_pages) != 0) {
     storage.require_contents();
     const bool visits = (purpose & Purpose::visit) != 0;
-    if (visits) storage.fix_newborn();
+    if (visits && !keeps_to_locals(spec)) storage.fix_newborn();
     const bool may_allocate = (purpose & Purpose::any_order) == 0;
     if (spec.flags.may_follow_chains && may_allocate) chains_ = BorrowedChains::acquire(spec);
     if (visits && spec.flags.parents_first && may_allocate && (purpose & Purpose::own_order) == 0) {

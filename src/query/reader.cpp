@@ -26,7 +26,7 @@ Reader::Reader(Matcher& world, const Term& term, std::string_view reader_name)
     column->refresh_hooks();
 
     if (term.reader == nullptr) {
-        start_afresh();
+        mark_holders(true);
         replace_parked();
     } else {
         pending.merge(term.reader->pending);
@@ -61,11 +61,10 @@ void Reader::replace_parked() noexcept {
     }
 }
 
-void Reader::start_afresh() {
-    pending.clear();
+void Reader::mark_holders(bool locals_too) {
     if (test == Test::removed) return;
-    if (!target) pending.merge(*column);
-    if (column->outgoing != nullptr) pending.merge(*column->outgoing);
+    if (!target) pending.merge(*column, locals_too);
+    if (column->outgoing != nullptr) pending.merge(*column->outgoing, locals_too);
 }
 
 void Reader::begin_pass() noexcept {

@@ -14,8 +14,8 @@ struct Reader : Pinned {
     Reader(Matcher& world, const Term& term, std::string_view reader_name);
     ~Reader();
 
-    /// Forgets what was pending and, unless it reports removals, sees every holder as added.
-    void start_afresh();
+    /// Unless it reports removals, sees every holder as added.
+    void mark_holders(bool locals_too);
     /// Under a new name, it carries on from a parked reader that is alike, if there is one.
     void set_name(std::string_view text);
     /// Whether it cares about the plain id (a null `pair_target`) or about this pair.
@@ -34,6 +34,8 @@ struct Reader : Pinned {
     Entity target;
     /// While set, writes to values are the pass's own.
     bool passing = false;
+    /// Whether it is outside the simulation, and hears of what a restore changes.
+    bool local = false;
     /// Unique in the world.
     std::uint64_t serial;
     /// For `added` and `changed`, a bit counts only while the slot holds the id.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "query/matcher.hpp"
+#include "storage/locals.hpp"
 #include "storage/mistakes.hpp"
 
 namespace weft::detail {
@@ -89,6 +90,7 @@ void QuerySpec::append(Term term) {
     spilled_ = all.terms.data();
     if (is_filter(term.test)) {
         term.reader = storage_->heap.make<Reader>(matcher_of(*storage_), term, all.name_text());
+        term.reader->local = flags.local;
     }
     all.terms.push_reserved(term);
     ++count_;
@@ -152,6 +154,8 @@ void QuerySpec::add_generally(const Key& given, Op op, Test test, Access access)
         flags.sees_disabled |= column == registry.disabled;
         flags.sees_prefabs |= column == registry.prefab;
     }
+    flags.matches_only_locals |=
+        op == Op::require && test == Test::holds && !key.pair && is_local_tag(column);
     flags.filtered |= is_filter(test);
     flags.writes |= access == Access::write;
     flags.refines |=
@@ -175,6 +179,13 @@ void QuerySpec::add_any_of(std::span<const Id> ids) {
 void QuerySpec::order_parents_first() {
     require_writable("parents_first()");
     flags.parents_first = true;
+}
+
+void QuerySpec::make_local() {
+    flags.local = true;
+    for (const Term& term : terms()) {
+        if (term.reader != nullptr) term.reader->local = true;
+    }
 }
 
 void QuerySpec::set_name(std::string_view name) {

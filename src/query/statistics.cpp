@@ -57,10 +57,9 @@ ComponentInfo component_info(const Storage& storage, Entity id) {
 
 WorldStats world_stats(const Storage& storage) {
     WorldStats stats;
-    stats.entities = storage.entities.alive;
-    stats.pages = storage.slot_table.pages.size() - storage.slot_table.free_pages.size() -
-                  storage.slot_table.components().page_count -
-                  (storage.slot_table.pages[0]->count == 0 ? 1 : 0);
+    stats.entities = storage.entities.size();
+    for (const Page* page : storage.slot_table.pages)
+        stats.pages += next_bit(page->live, page_words, 0) != none ? 1U : 0U;
     stats.bytes = storage.heap.bytes();
     for (const Column* column : storage.registry.columns) {
         if (storage.alive(column->id)) stats.components.push_back(stats_of(*column));

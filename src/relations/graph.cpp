@@ -60,6 +60,18 @@ WEFT_INLINE void detach(Graph& graph, Column& index, Side::Value side, EdgeId id
     if ((index.hooks & Hook::stamped) != 0) index.touch(page_of(slot));
 }
 
+WEFT_INLINE void detach_source(Graph& graph, Column& relation, EdgeId id, const Edge& edge) {
+    if (edge.next[Side::source] != id) {
+        // The hash loses this edge, or else the one that becomes first in its place.
+        Outgoing& first = *outgoing_of(relation, edge.source());
+        Slot leaving = edge.target();
+        if (first.first == id)
+            leaving = first.target = graph.edges[edge.next[Side::source]].target();
+        relation.later_edges.erase(pair_key(edge.source(), leaving));
+    }
+    detach(graph, *relation.outgoing, Side::source, id, edge);
+}
+
 // `backward` says whether some source may now lie in an earlier slot than its target.
 void note_change(Graph& graph, Column& relation, Slot source, bool backward) {
     mark_trackers(*relation.outgoing, source);
@@ -153,17 +165,24 @@ EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* valu
     return id;
 }
 
+void drop_remnant(Graph& graph, Column* relation, EdgeId id, bool source, bool target) noexcept {
+    const Edge& edge = graph.change_edge(id);
+    if (source) {
+        detach_source(graph, *relation, id, edge);
+    } else if (relation != nullptr) {
+        relation->later_edges.erase(pair_key(edge.source(), edge.target()));
+    }
+    if (target) detach(graph, *relation->incoming, Side::target, id, edge);
+    if (source) mark_trackers(*relation->outgoing, edge.source());
+    graph.edges.stamp = graph.slot_table.stamp;
+    if (relation != nullptr && relation->outgoing != nullptr)
+        relation->outgoing->stamp = graph.slot_table.stamp;
+    graph.edges.give_back(id);
+}
+
 void unlink(Graph& graph, Column& relation, EdgeId id) noexcept {
     const Edge& edge = graph.change_edge(id);
-    if (edge.next[Side::source] != id) {
-        // The hash loses this edge, or else the one that becomes first in its place.
-        Outgoing& first = *outgoing_of(relation, edge.source());
-        Slot leaving = edge.target();
-        if (first.first == id)
-            leaving = first.target = graph.edges[edge.next[Side::source]].target();
-        relation.later_edges.erase(pair_key(edge.source(), leaving));
-    }
-    detach(graph, *relation.outgoing, Side::source, id, edge);
+    detach_source(graph, relation, id, edge);
     detach(graph, *relation.incoming, Side::target, id, edge);
     note_change(graph, relation, edge.source(), false);
     graph.edges.give_back(id);

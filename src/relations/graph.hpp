@@ -191,6 +191,9 @@ void prepare_replacement(Graph& graph, Column& relation, EdgeId old, Slot target
 EdgeId link(Graph& graph, Column& relation, Slot source, Slot target, void* value);
 /// Takes an edge out. Its value is left to the caller.
 void unlink(Graph& graph, Column& relation, EdgeId edge) noexcept;
+/// As unlink(), for a restored edge of which only the sides given were restored with it. Without a
+/// relation, neither was.
+void drop_remnant(Graph& graph, Column* relation, EdgeId edge, bool source, bool target) noexcept;
 /// Has the effect of unlinking a source's only pair, a tag, and linking it to another target.
 void retarget(Graph& graph, Column& relation, Outgoing& pair, Slot target);
 /// Gives the edges the lowest ids, so that none is free below EdgePool::used.

@@ -82,6 +82,12 @@ System System::any_of(std::span<const Id> ids) const {
     return *this;
 }
 
+System System::local() const {
+    detail::edit_query(*scheduler_, serial_, detail::chosen(query_, first_query),
+                       [](detail::QuerySpec& spec) { spec.make_local(); });
+    return *this;
+}
+
 System System::parents_first() const {
     detail::edit_query(*scheduler_, serial_, detail::chosen(query_, first_query),
                        [](detail::QuerySpec& spec) { spec.order_parents_first(); });

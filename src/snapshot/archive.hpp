@@ -69,6 +69,14 @@ void capture_frame(const State& state, Archive& archive, const char* operation,
 std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& frame,
                             const Baseline& baseline, const char* operation);
 void announce_restore(State& state);
+/// Its first step: tells the local watches what the restore changed.
+void report_to_watches(State& state, FirstException& thrown) noexcept;
+
+/// Whether two whole values can be compared, and are equal.
+bool is_known_same(const TypeInfo& type, const void* a, const void* b);
+/// The same, for two among the values of pages.
+bool is_known_same(const TypeInfo& type, std::byte* a, std::uint32_t a_offset, std::byte* b,
+                   std::uint32_t b_offset);
 
 /// An error if a value differs from the baseline's although no write to it was seen.
 void verify_baseline(const State& state, const Baseline& baseline, const char* operation);

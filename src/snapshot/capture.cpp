@@ -27,8 +27,9 @@ void save_pages(Recorder& out) {
     std::size_t first = frame.pieces.size();
     PieceFinder old_pages{out.earlier(out.previous != nullptr ? out.previous->pages : Range{})};
     for (const Page* page : slot_table.pages) {
-        if (page->group == nullptr) continue;
-        frame.page_groups.resize(page->number, none);
+        if (page->group == nullptr || page->local) continue;
+        for (std::size_t number = frame.page_groups.size(); number < page->number; ++number)
+            frame.page_groups.push_back(slot_table.pages[number]->local ? local_page : none);
         frame.page_groups.push_back(page->group->number);
         save_page(out, *page, old_pages.find(page->number));
     }
@@ -82,7 +83,8 @@ Range save_holders(Recorder& out, const Column& column, Range old) {
     const TypeInfo& type = out.archive.type_of(column);
     const std::size_t first = out.frame.pieces.size();
     PieceFinder before{out.earlier(old)};
-    for (auto page = column.next_page(0); page != none; page = column.next_page(page + 1)) {
+    for (auto page = next_simulated_page(column, 0); page != none;
+         page = next_simulated_page(column, page + 1)) {
         const Piece* piece = before.find(page);
         if (piece != nullptr && out.baseline.covers(column, page)) {
             out.share(*piece);
@@ -122,6 +124,15 @@ Range save_pair_values(Recorder& out, Column& relation, Range old) {
     return range_from(out.frame.pieces, first);
 }
 
+void save_local_pairs(const State& state, const Column& relation, Frame& frame) {
+    const Entity id = relation.id.is_local() ? Entity{} : relation.id;
+    const auto is_saved = [&](Slot slot) { return id && !state.page(slot).local; };
+    for_each_local_pair(state, relation, [&](EdgeId edge) {
+        frame.local_pairs.push_back(
+            {id, edge, is_saved(state.edges[edge].source()), is_saved(state.edges[edge].target())});
+    });
+}
+
 void save_column(Recorder& out, Column& column) {
     const SavedColumn* found = out.previous != nullptr ? out.previous->find(column.id) : nullptr;
     const SavedColumn old = found != nullptr ? *found : SavedColumn{};
@@ -153,7 +164,9 @@ void save_columns(Recorder& out) {
                       [](const Column* column) { return is_transient(*column); }));
     for (std::size_t i = 0; i < registry.columns.size(); ++i) {
         Column& column = *registry.columns[i];
-        if (column.role != Role::entity || out.state.alive(column.id)) save_column(out, column);
+        save_local_pairs(out.state, column, out.frame);
+        if (column.role != Role::entity || (!column.id.is_local() && out.state.alive(column.id)))
+            save_column(out, column);
     }
 
     const std::size_t first = out.frame.pieces.size();
@@ -166,8 +179,9 @@ void save_columns(Recorder& out) {
     out.frame.resources = range_from(out.frame.pieces, first);
 }
 
-void save_marks(Frame& frame, const SlotSet& marks) {
+void save_marks(const State& state, Frame& frame, const SlotSet& marks) {
     for (auto page = marks.next_page(0); page != none; page = marks.next_page(page + 1)) {
+        if (state.slot_table.pages[page]->local) continue;
         MarkedPage saved{page, {}};
         std::copy_n(marks.words(page), page_words, saved.words);
         if (next_bit(saved.words, page_words, 0) != none) frame.marks.push_back(saved);
@@ -177,21 +191,25 @@ void save_marks(Frame& frame, const SlotSet& marks) {
 void save_readers(const State& state, Frame& frame) {
     const auto save = [&](const auto&... sets) {
         const std::size_t first = frame.marks.size();
-        (save_marks(frame, sets), ...);
+        (save_marks(state, frame, sets), ...);
         return range_from(frame.marks, first);
     };
     for (const Reader* reader : state.readers) {
+        if (reader->local) continue;
         // What a pass under way has yet to reach is still pending.
         frame.readers.push_back({reader->serial, reader->column->id, reader->target, reader->test,
                                  append(frame.text, reader->name.data(), reader->name.size()),
                                  save(reader->pending, reader->taken)});
     }
     for (const WatchState* watch : state.watches) {
-        frame.watches.push_back(
-            {watch->serial, save(watch->members), save(watch->entered), save(watch->exited),
-             append(frame.entity_lists, watch->dead.data() + watch->dead_reported,
-                    watch->dead.size() - watch->dead_reported),
-             watch->member_count, watch->reported});
+        if (watch->local) continue;
+        const std::size_t first = frame.entity_lists.size();
+        for (std::size_t i = watch->dead_reported; i < watch->dead.size(); ++i) {
+            if (!watch->dead[i].is_local()) frame.entity_lists.push_back(watch->dead[i]);
+        }
+        frame.watches.push_back({watch->serial, save(watch->members), save(watch->entered),
+                                 save(watch->exited), range_from(frame.entity_lists, first),
+                                 watch->member_count, watch->reported});
     }
 }
 

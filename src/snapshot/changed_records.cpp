@@ -14,7 +14,10 @@ ChangedRecords::ChangedRecords(const Storage& storage, const Baseline& baseline,
     chunks_.resize(words_for(table_.dense.size()));
     PieceFinder old_pages{(*before)[before->pages]};
     for (const Page* page : storage.slot_table.pages) {
-        if (!baseline.covers(page->stamp)) compare(*page, old_pages.find(page->number));
+        if (baseline.covers(page->stamp)) continue;
+        // A page may have been given back, and have come again as a local one.
+        const Piece* old = old_pages.find(page->number);
+        if (!page->local || old != nullptr) compare(*page, old);
     }
     walk_free_list(*before);
 }

@@ -9,6 +9,7 @@ Frame::Frame(Heap& heap)
       columns(heap),
       column_at(heap),
       left_out_pairs(heap),
+      local_pairs(heap),
       readers(heap),
       watches(heap),
       timeline(heap),
@@ -23,6 +24,7 @@ template <class Visit> void Frame::zip_lists(const Frame& other, Visit visit) {
     visit(columns, other.columns);
     visit(column_at, other.column_at);
     visit(left_out_pairs, other.left_out_pairs);
+    visit(local_pairs, other.local_pairs);
     visit(readers, other.readers);
     visit(watches, other.watches);
     visit(marks, other.marks);

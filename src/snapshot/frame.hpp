@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "mutation/state.hpp"
+#include "relations/local_links.hpp"
 #include "snapshot/chunk.hpp"
 #include "snapshot/copying.hpp"
 
@@ -119,6 +120,19 @@ struct LeftOutPair {
     EdgeId edge;
 };
 
+/// A local pair. Its edge is saved with the rest, and dropped after a restore.
+struct LocalPair {
+    /// Null if that is local itself.
+    Entity relation;
+    EdgeId edge;
+    /// Whether the frame has the list of that side.
+    bool source_saved;
+    bool target_saved;
+};
+
+/// In Frame::page_groups, a page that is kept for local entities.
+inline constexpr std::uint32_t local_page = none - 1;
+
 struct MarkedPage {
     std::uint32_t page;
     Word words[page_words];
@@ -172,7 +186,7 @@ struct Frame : Pinned {
 
     Vector<Piece> pieces;
     SavedEntities entities;
-    /// The number of each page's group, or `none`, up to the last page in use.
+    /// The number of each page's group, `none` or `local_page`, up to the last with a group.
     Vector<std::uint32_t> page_groups;
     Range pages;
     Range members;
@@ -186,6 +200,7 @@ struct Frame : Pinned {
     HashMap column_at;
     SavedEdges edges;
     Vector<LeftOutPair> left_out_pairs;
+    Vector<LocalPair> local_pairs;
     /// The ids that were transient, which never stop being so. It tells when they have changed.
     std::size_t transient_count = 0;
     /// Oldest first, as are readers and watches.
@@ -228,7 +243,7 @@ struct Baseline {
                frame->entities.dense_size == storage.entities.dense.size() &&
                frame->entities.packed_left.count == storage.entities.packed.left.count &&
                std::all_of(storage.slot_table.pages.begin(), storage.slot_table.pages.end(),
-                           [&](const Page* page) { return page->stamp <= stamp; });
+                           [&](const Page* page) { return page->stamp <= stamp || page->local; });
     }
     [[nodiscard]] bool has(const Piece& piece) const {
         return frame != nullptr && (token == 0 || piece.chunk->mark == token);
@@ -267,21 +282,27 @@ template <class Visit> void for_each_holder(const Column& column, std::uint32_t 
 }
 
 /// Calls `visit(Column* home, EdgeId)` for a relation's pairs that have a value and, if `tags_too`,
-/// for the others with a null `home`. Pairs with one `home` come one after another.
+/// for the others with a null `home`. Pairs with one `home` come one after another. Local pairs are
+/// left out.
 template <class Visit>
 void for_each_pair(const Graph& graph, Column& relation, bool tags_too, Visit visit) {
     const Group& components = graph.slot_table.components();
     const bool all = tags_too || !relation.is_tag();
-    if (relation.outgoing == nullptr || (!all && components.page_count == 0)) return;
+    if (relation.outgoing == nullptr || (!all && components.page_count == 0) ||
+        relation.id.is_local())
+        return;
     const Column& targets = *relation.incoming;
-    for (auto page = targets.next_page(0); page != none; page = targets.next_page(page + 1)) {
+    const bool mixed = graph.entities.local_alive != 0;
+    for (auto page = next_simulated_page(targets, 0); page != none;
+         page = next_simulated_page(targets, page + 1)) {
         if (!all && graph.slot_table.pages[page]->group != &components) continue;
         for_each_holder(targets, page, [&](Slot target) {
             Column* home = value_column(
                 graph, {nullptr, nullptr, &relation, relation.id, graph.handle(target), true});
             if (home == nullptr && !tags_too) return;
-            for_each_edge(graph, relation, Side::target, target,
-                          [&](EdgeId edge) { visit(home, edge); });
+            for_each_edge(graph, relation, Side::target, target, [&](EdgeId edge) {
+                if (!mixed || !has_local_end(graph, edge)) visit(home, edge);
+            });
         });
     }
 }

@@ -126,6 +126,8 @@ private:
 
     Group& group_like(Slot original) {
         const Group& home = *from_.page(original).group;
+        if (home.kind == Group::Kind::local_pool)
+            return local_pool(into_, {home.name.data(), home.name.size()});
         if (home.kind == Group::Kind::pool)
             return into_.slot_table.pool({home.name.data(), home.name.size()});
         key_.clear();
@@ -133,6 +135,7 @@ private:
             if (column.is_id() && column.is_paged() && !is_transient(column))
                 key_.push_back(known_as(column));
         });
+        if (home.is_local()) return local_group(into_, {key_.data(), key_.size()});
         return into_.slot_table.data_group({key_.data(), key_.size()});
     }
 
@@ -224,6 +227,7 @@ HandleMap merge_world(World& into, const World& from, Transfer transfer) {
     const State& source = state_of(Internals::storage(from));
     Merger merger{state_of(Internals::storage(into)), source, transfer};
     for (const Page* page : source.slot_table.pages) {
+        if (page->local) continue;
         for (std::uint32_t w = 0; w < page_words; ++w) merger.select(*page, w, page->live[w]);
     }
     return merger.run();

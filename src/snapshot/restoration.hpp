@@ -58,13 +58,41 @@ struct RestorePlan : Pinned {
         /// Where the value waits: a block of `blocks`, or its cell.
         void* parked;
     };
-    /// A transient pair, with the slots that its ends will have.
+    /// A transient or local pair, with the slots that its ends will have.
     struct CarriedPair {
         Column* relation;
         Slot source;
         Slot target;
         std::uint64_t serial;
         void* value;
+        Column* home;
+    };
+    /// A component that local entities have as a target and the frame does not place.
+    struct Guest {
+        Entity id;
+        Slot slot;
+    };
+    /// A bit for a local() filter or watch.
+    struct Mark {
+        SlotSet* set;
+        Slot slot;
+    };
+    /// An entity that the frame lacks, and that a local() watch or its drains take for a member.
+    struct Departure {
+        WatchState* watch;
+        Entity entity;
+        bool member;
+        bool reported;
+    };
+    struct OldPair {
+        Entity source;
+        Entity target;
+        const void* value;
+    };
+    /// The pairs that a local() filter hears of, in `old_pairs`, sorted.
+    struct PairReport {
+        Reader* reader;
+        Range before;
     };
 
     explicit RestorePlan(Heap& world) : heap(world) {}
@@ -95,7 +123,19 @@ struct RestorePlan : Pinned {
     /// For transient values that go and cannot be moved out of the way first.
     Vector<OpenChange> holds{heap};
     Vector<CarriedPair> carried_pairs{heap};
+    Vector<Guest> guests{heap};
     Timeline timeline{heap};
+
+    // These are empty unless a filter or a watch is local().
+
+    /// The pages whose entities may change.
+    Vector<std::uint32_t> replaced_pages{heap};
+    /// The sets that lose their bits in those, and then gain `marks`.
+    Vector<SlotSet*> kept_sets{heap};
+    Vector<Mark> marks{heap};
+    Vector<Departure> departures{heap};
+    Vector<OldPair> old_pairs{heap};
+    Vector<PairReport> pair_reports{heap};
 };
 
 class Restoration : Pinned {
@@ -128,7 +168,7 @@ private:
     void plan_pages();
     void commit_entities() noexcept;
     void commit_pages() noexcept;
-    /// The slot that an entity has in the frame, or `none`.
+    /// The slot that an entity has in the frame, or `none`. A local one keeps its own.
     [[nodiscard]] Slot saved_slot(Entity entity) const;
     void load_map(HashMap& map, const SavedMap& saved) const;
 
@@ -145,14 +185,43 @@ private:
     // restore_pairs.cpp
     void plan_edges();
     void plan_pairs(Column& relation, const RestorePlan::Binding& binding);
+    /// Whether a relation's pairs and their values are known to be the frame's.
+    [[nodiscard]] bool keeps_pairs(const Column& relation) const;
     void commit_edges() noexcept;
 
     // restore_transients.cpp
-    void plan_transient_holders(Column& column);
+    /// For the holders that the frame left out: the local ones, and all of a transient id.
+    void plan_unsaved_holders(Column& column);
     void plan_transient_pairs(Column& relation);
+    /// For those from `first` on.
+    void pin_carried_pairs(Column& relation, std::size_t first);
     [[nodiscard]] bool is_transient_pair(const Column& relation, const Column* home) const;
     void lift_transients() noexcept;
     void land_transients() noexcept;
+
+    // restore_locals.cpp
+    void plan_local_pages();
+    void plan_local_pairs(Column& relation);
+    Slot plan_guest(Entity id);
+    /// Whether local entities keep an id.
+    [[nodiscard]] bool stays_for_locals(const Column& column) const;
+    /// As saved_slot(), but `none` if the handle means another entity in the frame.
+    [[nodiscard]] Slot kept_slot(Entity entity) const;
+    void commit_guests() noexcept;
+    void drop_local_remnants() noexcept;
+    void refresh_local_prefabs() noexcept;
+
+    // restore_reports.cpp
+    void plan_reports();
+    void plan_report(Reader& reader);
+    void plan_report(WatchState& watch);
+    /// Lets the bits follow their entities, and calls `vanished(Entity, Slot)` for the rest.
+    template <class Vanished> void plan_marks(SlotSet& marks, Vanished vanished);
+    void plan_gains(Reader& reader, const RestorePlan::Step& step);
+    void plan_losses(Reader& reader, const RestorePlan::Step& step);
+    void commit_reports() noexcept;
+    void report_pairs(Reader& reader, std::span<const RestorePlan::OldPair> before) noexcept;
+    void unsettle(WatchState& watch) noexcept;
 
     // restore_readers.cpp
     void plan_watches();

@@ -36,26 +36,32 @@ Restoration::Restoration(State& state, const Archive& archive, const Frame& fram
 void Restoration::plan() {
     plan_entities();
     plan_pages();
+    plan_local_pages();
     bind_columns();
     bind_groups();
     const std::size_t count = plan_.bindings.size();
     for (std::size_t i = 0; i < count && own_ && has_transients_; ++i)
         plan_transient_pairs(*state_.registry.columns[i]);
+    for (std::size_t i = 0; i < count && state_.entities.local_alive != 0; ++i)
+        plan_local_pairs(*state_.registry.columns[i]);
     plan_edges();
     for (std::size_t i = 0; i < count; ++i) {
         Column& column = *state_.registry.columns[i];
         const RestorePlan::Binding& binding = plan_.bindings[i];
-        if (binding.transient) {
-            plan_transient_holders(column);
-        } else {
+        plan_unsaved_holders(column);
+        if (!binding.transient)
             plan_holders(column, binding.saved != nullptr ? binding.saved->holders : Range{}, 0);
-        }
         if (column.outgoing != nullptr) plan_pairs(column, binding);
     }
     plan_.timeline.assign(frame_.timeline, state_);
     plan_.timeline.keep_promises(state_.timeline);
     plan_resources();
     plan_watches();
+    plan_reports();
+    // A carried pair may find its place taken.
+    plan_.lost.reserve(plan_.lost.size() +
+                       static_cast<std::size_t>(std::ranges::count_if(
+                           plan_.carried_pairs, [](auto& pair) { return pair.home != nullptr; })));
 }
 
 std::uint64_t Restoration::commit() noexcept {
@@ -68,12 +74,15 @@ std::uint64_t Restoration::commit() noexcept {
     commit_ids();
     // From here on the world differs from the frame, by what that left out.
     const std::uint64_t settled = state_.slot_table.stamp++;
+    commit_guests();
     land_transients();
+    refresh_local_prefabs();
     commit_resources();
     state_.timeline.swap(plan_.timeline);
     state_.changed();
     if (!same_links_ || has_transient_pairs_) state_.backward_version = ++state_.tree_version;
     commit_readers();
+    commit_reports();
     return settled;
 }
 
@@ -114,12 +123,17 @@ Restoration::~Restoration() {
         --column->pins;
         state_.registry.release_if_unused(*column);
     }
-    if (committed_) commit_watches();
+    if (committed_) {
+        commit_watches();
+    } else {
+        for (const RestorePlan::Guest guest : plan_.guests) state_.slot_table.vacate(guest.slot);
+    }
     destroy_leftovers();
     [](auto&... lists) { (lists.clear(), ...); }(
         plan_.columns, plan_.groups, plan_.bindings, plan_.pinned_columns, plan_.pinned_blocks,
         plan_.steps, plan_.blocks, plan_.made, plan_.lost, plan_.pair_values, plan_.resources,
-        plan_.moves, plan_.carried_pairs);
+        plan_.moves, plan_.carried_pairs, plan_.guests, plan_.replaced_pages, plan_.kept_sets,
+        plan_.marks, plan_.departures, plan_.old_pairs, plan_.pair_reports);
 }
 
 std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& frame,
@@ -135,6 +149,7 @@ std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& f
 
 void announce_restore(State& state) {
     FirstException thrown;
+    report_to_watches(state, thrown);
     thrown.run([&] { after_restore(state); });
     emit(state, state.on_restore, {}, {}, nullptr, thrown);
     thrown.rethrow();

@@ -64,13 +64,16 @@ void Restoration::bind_columns() {
         if (column == nullptr) column = registry.find(saved.id);
         if (column == nullptr) hold(*(column = &registry.open(saved.id)));
         const bool cascades = saved.traits.on_target_destroyed != Cleanup::remove;
-        if (cascades || saved.outgoing.count != 0) registry.open_pairs(*column);
+        if (cascades || saved.outgoing.count != 0 || saved.incoming.count != 0 ||
+            saved.later_edges.size != 0)
+            registry.open_pairs(*column);
         cascading += cascades ? 1 : 0;
     }
     registry.cascading.reserve(registry.cascading.size() + cascading);
 
     for (const Column* column : registry.columns) {
-        const bool transient = own_ && column->role != Role::entity && is_transient(*column);
+        const bool transient = column->id.is_local() ||
+                               (own_ && column->role != Role::entity && is_transient(*column));
         plan_.bindings.push_back({nullptr, transient, 0});
     }
     for (std::size_t i = 0; i < frame_.columns.size(); ++i) {
@@ -90,7 +93,10 @@ void Restoration::bind_groups() {
     const Borrowed<Vector<Column*>> key{state_.column_lists, state_.heap};
     for (const SavedGroup& saved : frame_.groups) {
         Group* group = nullptr;
-        if (own_ || saved.kind > Group::Kind::pool) {
+        if (saved.kind >= Group::Kind::local_data) {
+            // The frame has no page of it, so any group without members can stand in.
+            group = &slot_table.transit();
+        } else if (own_ || saved.kind > Group::Kind::pool) {
             group = slot_table.groups[plan_.groups.size()];
         } else if (saved.kind == Group::Kind::pool) {
             group = &slot_table.pool(frame_.name(saved.key));
@@ -105,7 +111,7 @@ void Restoration::bind_groups() {
     plan_.counts.clear();
     plan_.counts.resize(frame_.groups.size());
     for (const std::uint32_t number : frame_.page_groups) {
-        if (number != none) plan_.groups[number]->open.reserve(++plan_.counts[number]);
+        if (number < local_page) plan_.groups[number]->open.reserve(++plan_.counts[number]);
     }
 }
 
@@ -123,6 +129,7 @@ void Restoration::commit_ids() noexcept {
     Registry& registry = state_.registry;
     for (std::size_t i = 0; i < plan_.bindings.size(); ++i) {
         Column& column = *registry.columns[i];
+        if (column.id.is_local()) continue;
         const SavedColumn* saved = plan_.bindings[i].saved;
         Traits traits = saved != nullptr ? saved->traits : Traits{};
         if (column.role != Role::entity) {

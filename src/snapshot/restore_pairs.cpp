@@ -10,7 +10,8 @@ void Restoration::plan_edges() {
     EdgePool& pool = state_.edges;
     const SavedEdges& saved = frame_.edges;
     same_links_ = baseline_.covers(pool.stamp) && baseline_.has(frame_[saved.pieces]) &&
-                  saved.used == pool.used && !has_transient_pairs_ && frame_.left_out_pairs.empty();
+                  saved.used == pool.used && !has_transient_pairs_ &&
+                  frame_.left_out_pairs.empty() && frame_.local_pairs.empty();
     const std::size_t carried = plan_.carried_pairs.size();
     if (saved.used + carried > pool.count) pool.reserve(saved.used + carried - pool.count, false);
     if (std::any_of(plan_.carried_pairs.begin(), plan_.carried_pairs.end(),
@@ -19,13 +20,19 @@ void Restoration::plan_edges() {
     }
 }
 
+bool Restoration::keeps_pairs(const Column& relation) const {
+    const SavedColumn* saved = plan_.bindings[relation.position].saved;
+    return same_links_ && baseline_.covers(relation) &&
+           (saved == nullptr || baseline_.has(frame_[saved->pair_values]));
+}
+
 void Restoration::plan_pairs(Column& relation, const RestorePlan::Binding& binding) {
     const SavedColumn saved = binding.saved != nullptr ? *binding.saved : SavedColumn{};
     plan_holders(*relation.outgoing, saved.outgoing, binding.carried_pairs);
     plan_holders(*relation.incoming, saved.incoming, binding.carried_pairs);
-    relation.later_edges.reserve(saved.later_edges.size + binding.carried_pairs);
-    if (same_links_ && baseline_.covers(relation) && baseline_.has(frame_[saved.pair_values]))
-        return;
+    relation.later_edges.reserve(saved.later_edges.size +
+                                 (saved.traits.exclusive ? 0 : binding.carried_pairs));
+    if (keeps_pairs(relation)) return;
 
     for_each_pair(state_, relation, false, [&](Column* home, EdgeId edge) {
         if (!is_transient_pair(relation, home))

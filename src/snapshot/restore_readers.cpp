@@ -15,8 +15,13 @@ template <class Saved> const Saved* with_serial(const Vector<Saved>& list, std::
 
 std::string_view name_of(const Reader& reader) { return {reader.name.data(), reader.name.size()}; }
 
-void load_marks(SlotSet& marks, const Frame& frame, Range range) {
-    marks.clear();
+// The marks of local entities stay.
+void load_marks(const State& state, SlotSet& marks, const Frame& frame, Range range) {
+    if (state.entities.local_alive == 0) marks.clear();
+    for (auto number = marks.next_page(0); number != none; number = marks.next_page(number + 1)) {
+        const Page& page = *state.slot_table.pages[number];
+        if (!page.local || page.count == 0) marks.forget_page(number);
+    }
     for (const MarkedPage& saved : part_of(frame.marks, range)) {
         // The marks of empty pages mean nothing, and the world may have given those back.
         if (saved.page >= frame.page_groups.size()) return;
@@ -28,25 +33,27 @@ void load_marks(SlotSet& marks, const Frame& frame, Range range) {
 // Transient ids are not restored, so the matches may differ from the saved members. The drains
 // report the difference.
 void reconcile(WatchState& watch) {
-    for (const Page* page : watch.state.slot_table.pages) {
-        Word mask[page_words];
-        const std::uint32_t words =
-            match<page_words>(watch.spec, *page, 0, mask, {.chains = watch.chains});
-        const std::uint32_t number = page->number;
-        for (std::uint32_t w = 0; w < page_words; ++w) {
-            const Word matching = (words >> w & 1U) != 0 ? mask[w] : 0;
-            const Word members = watch.members.words(number)[w];
-            const Word came = matching & ~members;
-            const Word went = members & ~matching;
-            watch.entered.set_word(number, w, came & ~watch.exited.words(number)[w]);
-            watch.exited.set_word(number, w, went & ~watch.entered.words(number)[w]);
-            watch.exited.reset_word(number, w, came);
-            watch.entered.reset_word(number, w, went);
-            watch.members.set_word(number, w, came);
-            watch.members.reset_word(number, w, went);
-            watch.member_count = watch.member_count + count_bits(came) - count_bits(went);
-        }
+    for_each_mismatch(watch, [&](std::uint32_t number, std::uint32_t w, Word came, Word went) {
+        watch.entered.set_word(number, w, came & ~watch.exited.words(number)[w]);
+        watch.exited.set_word(number, w, went & ~watch.entered.words(number)[w]);
+        watch.exited.reset_word(number, w, came);
+        watch.entered.reset_word(number, w, went);
+        watch.members.set_word(number, w, came);
+        watch.members.reset_word(number, w, went);
+        watch.member_count = watch.member_count + count_bits(came) - count_bits(went);
+    });
+}
+
+// The frame's dead come first, and then the local ones that are still to be reported.
+void load_dead(WatchState& watch, std::span<const Entity> saved) {
+    Vector<Entity>& dead = watch.dead;
+    std::size_t kept = 0;
+    for (std::size_t i = std::exchange(watch.dead_reported, 0); i < dead.size(); ++i) {
+        if (dead[i].is_local()) dead[kept++] = dead[i];
     }
+    dead.resize_for_overwrite(kept + saved.size());
+    std::copy_backward(dead.begin(), dead.begin() + kept, dead.end());
+    std::ranges::copy(saved, dead.begin());
 }
 
 }  // namespace
@@ -60,7 +67,8 @@ const SavedReader* Restoration::saved_reader(const Reader& reader) const {
                other.target == reader.target && name == name_of(reader);
     };
     auto earlier = std::count_if(state_.readers.begin(), state_.readers.end(), [&](auto* other) {
-        return other->serial < reader.serial && alike(name_of(*other), other->column, *other);
+        return other->serial < reader.serial && !other->local &&
+               alike(name_of(*other), other->column, *other);
     });
     const SavedReader* found = nullptr;
     for (const SavedReader& saved : frame_.readers) {
@@ -84,38 +92,49 @@ void Restoration::plan_watches() {
         for (WatchState* watch : state_.watches) watch->open_chains(plan_.columns[i]);
     }
     for (WatchState* watch : state_.watches) {
+        if (watch->local) continue;
         const SavedWatch* saved = saved_watch(*watch);
-        watch->dead.reserve(saved != nullptr ? saved->dead.count + saved->reported
-                                             : frame_.entities.alive);
+        const std::size_t locals = state_.entities.locals != nullptr
+                                       ? watch->dead.size() + state_.entities.local_alive
+                                       : 0;
+        watch->dead.reserve(locals + (saved != nullptr ? saved->dead.count + saved->reported
+                                                       : frame_.entities.alive));
     }
 }
 
 void Restoration::commit_readers() noexcept {
     for (Reader* reader : state_.readers) {
-        if (const SavedReader* saved = saved_reader(*reader)) {
-            load_marks(reader->pending, frame_, saved->pending);
-        } else {
-            reader->start_afresh();
-        }
+        if (reader->local) continue;
+        const SavedReader* saved = saved_reader(*reader);
+        load_marks(state_, reader->pending, frame_, saved != nullptr ? saved->pending : Range{});
+        if (saved == nullptr) reader->mark_holders(false);
     }
 }
 
 // Matching takes every block for one with a holder, so this waits until the pins are gone.
 void Restoration::commit_watches() noexcept {
     for (WatchState* watch : state_.watches) {
+        if (watch->local) {
+            unsettle(*watch);
+            continue;
+        }
         const SavedWatch* saved = saved_watch(*watch);
         if (saved == nullptr) {
             watch->start_afresh();
             continue;
         }
         rebuild_chains(*watch);
-        load_marks(watch->members, frame_, saved->members);
-        load_marks(watch->entered, frame_, saved->entered);
-        load_marks(watch->exited, frame_, saved->exited);
-        watch->dead.assign(frame_.entity_lists.data() + saved->dead.first, saved->dead.count);
-        watch->dead_reported = 0;
+        load_marks(state_, watch->members, frame_, saved->members);
+        load_marks(state_, watch->entered, frame_, saved->entered);
+        load_marks(state_, watch->exited, frame_, saved->exited);
+        load_dead(*watch, part_of(frame_.entity_lists, saved->dead));
         watch->member_count = saved->member_count;
         watch->reported = saved->reported;
+        // The saved counts are of the local entities that there were then.
+        if (state_.entities.locals != nullptr) {
+            watch->member_count = watch->members.count();
+            watch->reported = watch->member_count - watch->entered.count() + watch->exited.count();
+        }
         if (has_transients_) reconcile(*watch);
     }
 }

@@ -50,6 +50,7 @@ void Restoration::load_map(HashMap& map, const SavedMap& saved) const {
 }
 
 Slot Restoration::saved_slot(Entity entity) const {
+    if (entity.is_local()) return state_.entities.find(entity);
     Record record;
     if (entity.index() < frame_.entities.dense_size) {
         record = frame_.record(entity.index());
@@ -70,7 +71,8 @@ void Restoration::plan_entities() {
                         "handles retire differently. Make both with the same WorldOptions.");
     }
     table.dense.reserve(saved.dense_size);
-    if (table.spare.size() < saved.spare_size) table.spare.resize_for_overwrite(saved.spare_size);
+    const std::size_t spare_size = saved.spare_size + table.local_records();
+    if (table.spare.size() < spare_size) table.spare.resize_for_overwrite(spare_size);
     table.far_records.reserve(saved.far_records.size);
     table.ceilings.reserve(saved.ceilings.size);
     table.packed.bytes.reserve(saved.packed_bytes);
@@ -123,6 +125,7 @@ void Restoration::plan_pages() {
 void Restoration::commit_pages() noexcept {
     SlotTable& slot_table = state_.slot_table;
     for (Group* group : slot_table.groups) {
+        if (group->is_local()) continue;
         group->open.clear();
         group->owns_pages = group->kind != Group::Kind::data;
         group->shared_members = group->page_count = 0;
@@ -142,6 +145,10 @@ void Restoration::commit_pages() noexcept {
     auto pieces = frame_[frame_.pages];
     for (std::size_t number = slot_table.pages.size(); number-- > 0;) {
         Page& page = *slot_table.pages[number];
+        const bool was_local = page.local;
+        if (number < frame_.page_groups.size())
+            page.local = frame_.page_groups[number] == local_page;
+        if (was_local && page.local) continue;
         page.first_open = 0;
         slot_table.mark_untidy(page);
         if (pieces.empty() || pieces.back().key != number) {
@@ -163,6 +170,7 @@ void Restoration::commit_pages() noexcept {
         page.group->untidy = true;
         if (page.count != page.capacity) page.group->open.push_reserved(&page);
     }
+    if (state_.entities.locals != nullptr) relist_pages(state_);
 
     for (const Piece& piece : frame_[frame_.members]) {
         Page& page = *slot_table.pages[piece.key];

@@ -86,8 +86,12 @@ void Restoration::plan_step(Column& column, std::uint32_t page, const Chunk* chu
 
 // `extra` is the room to leave for holders added after the frame's.
 void Restoration::plan_holders(Column& column, Range saved, std::size_t extra) {
+    // Local entities keep their ids. Their pairs are linked anew.
+    const auto next_page = [&](std::uint32_t page) {
+        return column.is_id() ? next_simulated_page(column, page) : column.next_page(page);
+    };
     if (!keeps_blocks(column)) {
-        std::size_t total = extra;
+        std::size_t total = extra + (column.is_id() ? count_local_holders(column) : 0);
         for (const Piece& piece : frame_[saved]) total += piece.chunk->count;
         if (column.rare && total > Column::rare_limit) column.promote();
         if (column.is_sparse()) column.cells.reserve(total);
@@ -97,14 +101,14 @@ void Restoration::plan_holders(Column& column, Range saved, std::size_t extra) {
             state_.rare_ids.reserve(rare_holders_);
         }
     }
-    std::uint32_t held = column.next_page(0);
+    std::uint32_t held = next_page(0);
     const auto empty_pages_before = [&](std::uint32_t end) {
-        for (; held < end; held = column.next_page(held + 1)) plan_step(column, held, nullptr);
+        for (; held < end; held = next_page(held + 1)) plan_step(column, held, nullptr);
     };
     for (const Piece& piece : frame_[saved]) {
         empty_pages_before(piece.key);
         if (held == piece.key) {
-            held = column.next_page(held + 1);
+            held = next_page(held + 1);
             if (baseline_.has(piece) && baseline_.covers(column, piece.key)) continue;
         }
         plan_step(column, piece.key, piece.chunk);

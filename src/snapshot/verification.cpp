@@ -48,6 +48,19 @@ bool same_whole(const TypeInfo& type, const void* a, const void* b) {
     return type.shape == nullptr || same_value(*type.shape, a, b);
 }
 
+bool same_in_blocks(const TypeInfo& type, std::byte* a, std::uint32_t a_offset, std::byte* b,
+                    std::uint32_t b_offset) {
+    if (type.layout != Layout::fields)
+        return same_whole(type, a + a_offset * type.size, b + b_offset * type.size);
+    const auto lanes = lanes_of(type);
+    return std::all_of(lanes.begin(), lanes.end(), [&](const ShapeField& lane) {
+        return same_value(*lane.shape, lane_element(a, lane, a_offset),
+                          lane_element(b, lane, b_offset));
+    });
+}
+
+bool can_compare(const TypeInfo& type) { return type.trivial || type.shape != nullptr; }
+
 class Verifier {
 public:
     Verifier(const State& state, const Baseline& baseline, const char* operation)
@@ -76,15 +89,6 @@ private:
                         name + ">() after the write.");
     }
 
-    static bool same_in_block(const TypeInfo& type, std::byte* a, std::byte* b, std::uint32_t at) {
-        if (type.layout != Layout::fields)
-            return same_whole(type, a + at * type.size, b + at * type.size);
-        const auto lanes = lanes_of(type);
-        return std::all_of(lanes.begin(), lanes.end(), [&](const ShapeField& lane) {
-            return same_value(*lane.shape, lane_element(a, lane, at), lane_element(b, lane, at));
-        });
-    }
-
     void check_holders(const Column& column, Range saved) const {
         const TypeInfo& type = *column.type;
         for (const Piece& piece : frame_[saved]) {
@@ -103,7 +107,8 @@ private:
             const Block& block = *column.block(piece.key);
             for_each_offset(block.words, [&](std::uint32_t offset) {
                 require(test_bit(chunk.words(), offset) &&
-                            same_in_block(type, column.values(block), chunk.block_values(), offset),
+                            same_in_blocks(type, column.values(block), offset, chunk.block_values(),
+                                           offset),
                         column, piece.key * page_slots + offset);
             });
         }
@@ -128,6 +133,15 @@ private:
 };
 
 }  // namespace
+
+bool is_known_same(const TypeInfo& type, const void* a, const void* b) {
+    return can_compare(type) && same_whole(type, a, b);
+}
+
+bool is_known_same(const TypeInfo& type, std::byte* a, std::uint32_t a_offset, std::byte* b,
+                   std::uint32_t b_offset) {
+    return can_compare(type) && same_in_blocks(type, a, a_offset, b, b_offset);
+}
 
 void verify_baseline(const State& state, const Baseline& baseline, const char* operation) {
     Verifier{state, baseline, operation}.run();

@@ -268,7 +268,7 @@ Observers& Column::open_observers() {
 }
 
 void Column::refresh_hooks() {
-    hooks &= Hook::general;
+    hooks &= Hook::general | Hook::local;
     if (storage->stamping != 0) hooks |= Hook::stamped;
     for (Column* index : {outgoing, incoming}) {
         if (index != nullptr) index->refresh_hooks();

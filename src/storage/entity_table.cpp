@@ -2,11 +2,20 @@
 
 #include <algorithm>
 
+#include "storage/locals.hpp"
+
 namespace weft::detail {
 namespace {
 
 // Indexes below this always have their records in `dense`.
 constexpr std::size_t least_dense = 1024;
+
+constexpr bool is_local_index(std::uint32_t index) { return Entity{index, 0}.is_local(); }
+
+WEFT_INLINE Record local_record(const Locals* locals, std::uint32_t index) {
+    const std::uint32_t at = index - first_local_index;
+    return locals != nullptr && at < locals->used ? locals->records[at] : Record{};
+}
 
 }  // namespace
 
@@ -18,17 +27,36 @@ EntityTable::EntityTable(Heap& heap, std::uint32_t last_generation)
       ceilings(heap),
       packed(heap) {}
 
+EntityTable::~EntityTable() { dense.heap().destroy(locals); }
+
 Record EntityTable::far_record(std::uint32_t index) const {
+    if (is_local_index(index)) return local_record(locals, index);
     const std::uint64_t* bits = far_records.find(index);
+    if (bits == nullptr && locals != nullptr) bits = locals->guests.find(index);
     return bits ? Record::unpack(*bits) : Record{};
 }
 
 Slot EntityTable::locate_far(Entity entity) const {
-    const Record found = record(entity.index());
+    const Record found =
+        entity.is_local() ? local_record(locals, entity.index()) : record(entity.index());
     return found.generation == entity.generation() ? found.slot : none;
 }
 
+void EntityTable::write_far(std::uint32_t index, Record value) noexcept {
+    if (is_local_index(index)) {
+        locals->records[index - first_local_index] = value;
+    } else {
+        const bool guest = locals != nullptr && locals->guests.find(index) != nullptr;
+        (guest ? locals->guests : far_records).put(index, value.pack());
+    }
+}
+
+std::size_t EntityTable::local_records() const {
+    return locals != nullptr ? locals->records.size() : 0;
+}
+
 void EntityTable::grow_spare(std::size_t size) {
+    size += local_records();
     if (size <= spare.size()) return;
     Vector<std::uint32_t> larger{spare.heap()};
     larger.resize_for_overwrite(std::max(size, spare.size() + spare.size() / 2));
@@ -53,7 +81,6 @@ void EntityTable::grow_dense(std::size_t size) {
     }
 }
 
-// Makes room for the record of an unused index.
 void EntityTable::create(std::uint32_t index) {
     if (index < dense.size()) return;
     if (index < std::size_t{known} * 4 + least_dense && index < first_component_index) {
@@ -131,6 +158,7 @@ std::uint32_t EntityTable::issue_run(Slot first, std::uint32_t count, Entity* ha
 }
 
 void EntityTable::revoke(Entity entity) noexcept {
+    if (entity.is_local()) return retire_local(*this, entity.index(), entity.generation() - 1);
     --alive;
     if (entity.generation() > 1) {
         write(entity.index(), {entity.generation() - 1, slot_limit + free_count});
@@ -168,6 +196,7 @@ void EntityTable::issue_at(Entity entity, Slot slot) {
 
 void EntityTable::retire_slowly(Entity entity) noexcept {
     const std::uint32_t index = entity.index();
+    if (entity.is_local()) return retire_local(*this, index, entity.generation());
     Record dead{entity.generation(), none};
     ++irregular_changes;
     if (const std::uint64_t* ceiling = ceilings.find(index)) {

@@ -73,9 +73,10 @@ bool EntityTable::shrink() {
         detail::shrink(far_records);
         detail::shrink(ceilings);
         detail::shrink(packed.bytes);
-        if (is_wasteful(spare.bytes(), records * sizeof(std::uint32_t))) {
-            spare.resize_for_overwrite(records);
-            reallocate(spare, records);
+        const std::size_t all = records + local_records();
+        if (is_wasteful(spare.bytes(), all * sizeof(std::uint32_t))) {
+            spare.resize_for_overwrite(all);
+            reallocate(spare, all);
         }
         return false;
     }
@@ -103,7 +104,7 @@ bool EntityTable::shrink() {
     for_each_staying(far_records,
                      [&](const HashMap::Entry& entry) { high.put(entry.key, entry.value); });
     Vector<std::uint32_t> room{heap};
-    room.resize_for_overwrite(kept);
+    room.resize_for_overwrite(kept + local_records());
 
     dense.swap(low);
     spare.swap(room);

@@ -5,6 +5,7 @@
 
 #include "base/shrink.hpp"
 #include "reflect/defined_type.hpp"
+#include "storage/locals.hpp"
 
 namespace weft::detail {
 namespace {
@@ -163,7 +164,13 @@ Column& Registry::declare(const TypeInfo& type, IdBlock* ids) {
     storage_.require_contents();
     storage_.types.prepare();
     Column* column = find(type);
-    if (column == nullptr) {
+    if (column == nullptr && type.name == type_info<Local>.name) {
+        // A builtin, but one whose column a world pays for only if it uses it.
+        IdBlock own{local_tag.index(), local_tag.index() + 1};
+        column = &add(type, Role::type, &own);
+        column->hooks |= Hook::local;
+        column->traits.transient = true;
+    } else if (column == nullptr) {
         if (type.shape != nullptr) refuse_taken_label(type);
         column = add_link_type(type);
         if (column == nullptr) column = &add(type, Role::type, ids);

@@ -115,8 +115,9 @@ void SlotSet::merge(const SlotSet& other) {
     }
 }
 
-void SlotSet::merge(const Column& column) {
+void SlotSet::merge(const Column& column, bool locals_too) {
     for (auto page = column.next_page(0); page != none; page = column.next_page(page + 1)) {
+        if (!locals_too && storage_.slot_table.pages[page]->local) continue;
         for (std::uint32_t w = 0; w < page_words; ++w) set_word(page, w, column.word(page, w));
     }
 }

@@ -60,10 +60,12 @@ public:
     }
 
     void clear();
+    /// Clears the bits of any page.
+    void forget_page(std::uint32_t page) { clear_bit(place_.summary, page); }
     /// Takes time in proportion to the pages marked, as does count().
     void merge(const SlotSet& other);
     /// Sets the bits of a column's holders.
-    void merge(const Column& column);
+    void merge(const Column& column, bool locals_too = true);
     void swap(SlotSet& other) noexcept;
 
     [[nodiscard]] bool is_remembered() const { return remembered_; }

@@ -4,6 +4,7 @@
 
 #include <weft/detail/storage/storage.hpp>
 
+#include "storage/locals.hpp"
 #include "storage/slot_set.hpp"
 #include "storage/tracker.hpp"
 
@@ -111,7 +112,18 @@ void SlotTable::forget_guesses() noexcept {
     storage_.newborn.place = Newborn{}.place;
 }
 
-void SlotTable::add_page() {
+Vector<Page*>& SlotTable::free_list(bool local) {
+    return local ? storage_.entities.locals->free_pages : free_pages;
+}
+
+bool SlotTable::are_neighbours(std::uint32_t first, std::uint32_t second) const {
+    return first < second && second < pages.size() &&
+           std::all_of(
+               pages.begin() + first + 1, pages.begin() + second,
+               [](const Page* page) { return page->local; });
+}
+
+void SlotTable::add_page(bool local) {
     const std::size_t count = pages.size() + 1;
     if (count > slot_limit / page_slots) {
         fail(storage_.heap.errors, ErrorCode::out_of_memory,
@@ -119,6 +131,11 @@ void SlotTable::add_page() {
     }
     pages.reserve(count);
     free_pages.reserve(count);
+    if (local) {
+        Locals& locals = *storage_.entities.locals;
+        locals.pages.reserve(locals.pages.size() + 1);
+        locals.free_pages.reserve(locals.pages.size() + 1);
+    }
     untidy_pages.resize((count + 63) / 64);
     if (count > covered_pages) {
         // Room that no set has used yet is never touched, so large steps cost little.
@@ -128,7 +145,9 @@ void SlotTable::add_page() {
     set_bit(untidy_pages.data(), pages.back()->number);
     // A snapshot may know a page of this number that has since been given back.
     pages.back()->stamp = stamp;
-    free_pages.insert(0, pages.back());
+    pages.back()->local = local;
+    if (local) storage_.entities.locals->pages.push_reserved(pages.back());
+    free_list(local).insert(0, pages.back());
 }
 
 void SlotTable::drop_last_pages() noexcept {
@@ -138,8 +157,12 @@ void SlotTable::drop_last_pages() noexcept {
         Page::destroy(pages.pop_back());
     }
     if (dropped == 0) return;
-    std::copy(free_pages.begin() + dropped, free_pages.end(), free_pages.begin());
-    free_pages.resize(free_pages.size() - dropped);
+    if (storage_.entities.locals != nullptr) {
+        relist_pages(storage_);
+    } else {
+        std::copy(free_pages.begin() + dropped, free_pages.end(), free_pages.begin());
+        free_pages.resize(free_pages.size() - dropped);
+    }
     untidy_pages.resize((pages.size() + 63) / 64);
     for (SlotSet* set : storage_.slot_sets)
         set->forget_from(static_cast<std::uint32_t>(pages.size()));
@@ -148,11 +171,12 @@ void SlotTable::drop_last_pages() noexcept {
 }
 
 Page& SlotTable::open_page(Group& host) {
-    if (free_pages.empty()) add_page();
-    Page& page = *free_pages.back();
+    Vector<Page*>& idle = free_list(host.is_local());
+    if (idle.empty()) add_page(host.is_local());
+    Page& page = *idle.back();
     if (&host == &shared()) page.provide(page.members, 0U);
     host.open.reserve(host.page_count + 1);
-    host.open.push_reserved(free_pages.pop_back());
+    host.open.push_reserved(idle.pop_back());
     ++host.page_count;
     host.untidy = true;
     page.group = &host;
@@ -193,7 +217,8 @@ void SlotTable::after_vacating(Page& page, std::uint32_t w, Word bits,
     host.open.erase(position_in(host.open, page));
     --host.page_count;
     page.group = nullptr;
-    free_pages.insert(position_in(free_pages, page), &page);
+    Vector<Page*>& idle = free_list(page.local);
+    idle.insert(position_in(idle, page), &page);
 }
 
 }  // namespace weft::detail

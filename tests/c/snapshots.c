@@ -78,7 +78,34 @@ static void a_clone_merges_back_under_new_handles(void) {
     CHECK(weft_target(world, handles[1][1], WEFT_CHILD_OF, 0) == handles[0][1]);
 }
 
+static void a_restore_leaves_local_entities_alone_and_tells_local_filters(void) {
+    weft_entity local, camera;
+    OK(weft_local_tag(world, &local));
+    const weft_entity e = spawn_at_x(1);
+    weft_snapshot* snapshot;
+    OK(weft_snapshot_create(&snapshot));
+    OK(weft_capture(world, snapshot));
+    OK(weft_spawn(world, (weft_id[]){weft_id_of(local), position},
+                  (const void*[]){NULL, &(Position){7, 0}}, 2, &camera));
+    CHECK(weft_is_local(camera) && !weft_is_local(e));
+    FAILS(weft_add(world, e, weft_id_of(local), NULL), WEFT_ERROR_INVALID_ID, "at birth");
+
+    OK(weft_set(world, e, position, &(Position){2, 0}));
+    const weft_term term = {.id = position, .kind = WEFT_TERM_CHANGED};
+    const weft_query_desc desc = {
+        .struct_size = sizeof desc, .terms = &term, .term_count = 1, .flags = WEFT_QUERY_LOCAL};
+    weft_query* changes;
+    OK(weft_query_create(world, &desc, &changes));
+    CHECK(visit_all(changes) == 2);
+    OK(weft_restore(world, snapshot));
+    CHECK(x_of(camera) == 7 && x_of(e) == 1 && weft_query_contains(changes, e));
+    CHECK(visit_all(changes) == 1);
+    weft_query_destroy(changes);
+    weft_snapshot_destroy(snapshot);
+}
+
 void test_snapshots(void) {
+    RUN(a_restore_leaves_local_entities_alone_and_tells_local_filters);
     RUN(a_restore_brings_back_values_resources_and_the_next_handle);
     RUN(a_history_sees_writes_through_cursors);
     RUN(a_clone_merges_back_under_new_handles);

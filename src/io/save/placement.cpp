@@ -77,12 +77,12 @@ std::vector<Slot> saved_slots(const Contents& contents, std::uint32_t page) {
 }
 
 /// A reader puts an empty page before one that cannot be the first, so a file leaves that one out.
-bool implies_first_page(const Contents& contents) {
+bool implies_first_page(const Contents& contents, const std::vector<std::uint32_t>& pages) {
     const PlacementView placement{contents.world};
-    if (placement.page_count() < 2 || placement.host(0)) return false;
-    const std::vector<Slot> slots = saved_slots(contents, 1);
-    return !slots.empty() && (!placement.host(1).is_shared() ||
-                              slots.back() - page_slots >= PlacementView::page_size(0));
+    if (pages.size() < 2 || placement.host(0)) return false;
+    const std::vector<Slot> slots = saved_slots(contents, pages[1]);
+    return !slots.empty() && (!placement.host(pages[1]).is_shared() ||
+                              offset_of(slots.back()) >= PlacementView::page_size(0));
 }
 
 void write_page(Writer& out, const Contents& contents, std::uint32_t page,
@@ -151,7 +151,7 @@ void read_page(Parser& parser, Loader& loader, std::uint32_t number,
             if (!placed.insert(entity).second)
                 refuse("it would load " + loader.world.spell(entity) +
                        " twice. Check the aliases.");
-        } else if (is_component_id(entity)) {
+        } else if (!is_simulated(entity)) {
             malformed("a component is among the entities");
         }
         loader.stage_at(slot, group, entity);
@@ -165,12 +165,15 @@ void write_placement(Writer& out, const Contents& contents) {
     placement.settle();
 
     const std::vector<std::uint32_t> positions = write_groups(out, contents);
-    std::uint32_t count = placement.page_count();
-    while (count != 0 && !placement.host(count - 1)) --count;
-    out.first_page = implies_first_page(contents) ? 1 : 0;
-    out.body.count(count - out.first_page);
-    for (std::uint32_t page = out.first_page; page < count; ++page)
-        write_page(out, contents, page, positions);
+    std::vector<std::uint32_t> pages = placement.simulated_pages();
+    while (!pages.empty() && !placement.host(pages.back())) pages.pop_back();
+    out.first_page = implies_first_page(contents, pages) ? 1 : 0;
+    out.page_numbers.resize(placement.page_count());
+    out.body.count(pages.size() - out.first_page);
+    for (std::uint32_t number = out.first_page; number < pages.size(); ++number) {
+        out.page_numbers[pages[number]] = number;
+        write_page(out, contents, pages[number], positions);
+    }
 }
 
 TypeSlots read_placement(Parser& parser, Loader& loader) {

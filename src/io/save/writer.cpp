@@ -5,7 +5,7 @@ namespace {
 
 void write_holders(Writer& out, const Contents& contents) {
     std::vector<ColumnView> held = contents.columns;
-    std::erase_if(held, [](ColumnView column) { return !column.has_holders(); });
+    std::erase_if(held, [](ColumnView column) { return !column.has_simulated_holders(); });
     out.body.count(held.size());
     std::vector<Slot> slots;
     for (const ColumnView column : held) {
@@ -42,7 +42,8 @@ void write_links(Writer& out, const std::vector<IdView>& links) {
 std::uint16_t write_traits(Writer& out, WorldView world) {
     std::vector<ColumnView> chosen = world.columns();
     std::erase_if(chosen, [&](ColumnView column) {
-        return column.is_component() || bits_of(column.traits()) == 0 || !world.alive(column.id());
+        return !is_simulated(column.id()) || bits_of(column.traits()) == 0 ||
+               !world.alive(column.id());
     });
     std::ranges::sort(chosen, {}, &ColumnView::id);
     out.body.count(chosen.size());

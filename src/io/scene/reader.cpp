@@ -99,7 +99,7 @@ private:
         if (json.size() != 1) json.reject(R"(expected one key: "component" or "dead".)");
         if (const Json dead = json.find("dead")) {
             const Entity entity = read_handle(dead);
-            if (world_.alive(entity) || (is_component_id(entity) && entity != any)) {
+            if (world_.alive(entity) || (!is_simulated(entity) && entity != any)) {
                 dead.reject("the handle is not that of a dead entity. Write null, or a name.");
             }
             return entity;

@@ -70,7 +70,7 @@ void SceneTree::collect(Json entities, Index parent) {
         const Json id = optional_member(json, "id");
         if (id) {
             node.id = read_handle(id);
-            if (node.id.generation() == 0 || is_component_id(node.id)) {
+            if (node.id.generation() == 0 || !is_simulated(node.id)) {
                 id.reject("no entity can have the handle " + handle_text(node.id) +
                           ". Generations start at 1, and indexes end at " +
                           std::to_string(first_component_index - 1) + ".");

@@ -198,7 +198,7 @@ private:
 
         bool opened = false;
         world_.for_each_child(slot, [&](Slot child) {
-            if (shown_parent(child) == none) return;
+            if (shown_parent(child) == none || world_.handle(child).is_local()) return;
             if (level == max_nested_levels) return tops.push_back(child);
             if (!std::exchange(opened, true)) {
                 member(indent, "children");

@@ -73,6 +73,20 @@ Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** bl
 /// Claims up to `count` neighbouring slots.
 Claim claim_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
                 Block** blocks);
+/// The same two, for a local group.
+Claim claim_local_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks);
+Claim claim_local_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
+                      Block** blocks);
+
+/// Ends a batch of spawns without a newborn, unless they were local.
+struct BatchOfSpawns : Pinned {
+    BatchOfSpawns(Storage& world, bool known_local) : storage(world), local(known_local) {}
+    ~BatchOfSpawns() {
+        if (!local) storage.newborn = {};
+    }
+    Storage& storage;
+    bool local;
+};
 
 void put_all(const QuerySpec& spec, const char* operation, const Key& key, Put mode,
              const Source& source);

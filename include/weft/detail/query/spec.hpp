@@ -59,6 +59,8 @@ public:
     void add_any_of(std::span<const Key> keys);
     void add_any_of(std::span<const Id> ids);
     void order_parents_first();
+    /// Puts the change filters, present and future, outside the simulation.
+    void make_local();
     /// Names the change filters, present and future, so that a save can keep their state.
     void set_name(std::string_view name);
 
@@ -83,6 +85,10 @@ public:
         /// Some term needs, or may come to need, a walk along chains of pairs.
         bool may_follow_chains = false;
         bool has_up_term = false;
+        /// Set by make_local().
+        bool local = false;
+        /// It requires the tag Local.
+        bool matches_only_locals = false;
     } flags;
 
 private:

@@ -31,6 +31,7 @@ struct Hook {
         stamped = 32,    ///< A history ring wants to know which blocks change.
         general = 64,    ///< Rare, sparse, not trivial, or of meaning to the library.
         tracked = 1024,  ///< An index follows it.
+        local = 2048,    ///< It is the tag Local, which only a spawn can give.
         written = filtered | stamped,
         observed = on_add | on_change | on_remove | watched | written,
 
@@ -177,6 +178,8 @@ struct Column : Directory, Pinned {
     Block& exchange_block(std::uint32_t page, Block& fresh) noexcept;
     /// Makes room for `holders` more, anywhere in the world's present pages.
     void reserve(std::size_t holders);
+    /// Makes room in the directory for a page's block.
+    void cover(std::uint32_t page);
     /// Turns a rare column dense.
     void promote();
 
@@ -254,7 +257,6 @@ struct Column : Directory, Pinned {
 private:
     [[nodiscard]] std::size_t rare_position(Slot slot) const;
     [[nodiscard]] const RareEntry* find_rare(Slot slot) const;
-    void cover(std::uint32_t page);
     Block& add_block(std::uint32_t page);
     void remove_block(Block& block) noexcept;
     void recycle(Block& block) noexcept;

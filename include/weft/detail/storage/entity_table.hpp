@@ -13,7 +13,17 @@ namespace weft::detail {
 /// Components and builtins take their indexes from here up.
 inline constexpr std::uint32_t first_component_index = 0xF0000000U;
 
-constexpr bool is_component_id(Entity entity) { return entity.index() >= first_component_index; }
+/// All but these, which are those of local entities.
+inline constexpr std::uint32_t first_local_index = 0xF4000000U;
+inline constexpr std::uint32_t end_local_index = 0xF8000000U;
+
+/// Whether a handle is neither a component's nor a local entity's.
+constexpr bool is_simulated(Entity entity) { return entity.index() < first_component_index; }
+constexpr bool is_component_id(Entity entity) {
+    return !is_simulated(entity) && !entity.is_local();
+}
+
+struct Locals;
 
 struct Record {
     /// The generation last issued; 0 if the index was never used, or is packed.
@@ -42,6 +52,10 @@ struct TablePacking {
 
 struct EntityTable : Pinned {
     EntityTable(Heap& heap, std::uint32_t last_generation);
+    ~EntityTable();
+
+    /// The living entities, local ones too.
+    [[nodiscard]] std::size_t size() const { return std::size_t{alive} + local_alive; }
 
     /// The entity's slot; or, if it is dead, some number from `slot_limit` up, which lies in no
     /// page.
@@ -79,7 +93,7 @@ struct EntityTable : Pinned {
     }
     /// Overwrites the record of an index that has one.
     WEFT_INLINE void write(std::uint32_t index, Record value) noexcept {
-        if (WEFT_UNLIKELY(index >= dense.size())) return far_records.put(index, value.pack());
+        if (WEFT_UNLIKELY(index >= dense.size())) return write_far(index, value);
         dense[index] = value;
     }
 
@@ -127,6 +141,11 @@ struct EntityTable : Pinned {
     void set_range(std::uint32_t first, std::uint32_t end);
     /// Makes room for `count` more handles.
     void reserve(std::size_t count);
+    /// Makes room for the record of an unused index.
+    void create(std::uint32_t index);
+    /// Makes `spare` long enough for so many records, besides the local ones.
+    void grow_spare(std::size_t size);
+    [[nodiscard]] std::size_t local_records() const;
     /// Gives back the records of the free indexes, if they are most of the table. The same handles
     /// follow. Returns whether anything that a snapshot holds has changed.
     bool shrink();
@@ -148,11 +167,12 @@ struct EntityTable : Pinned {
 
     /// The records of low indexes. It grows only while enough of it would be in use.
     Vector<Record> dense;
-    /// The free list from the front, last in first out. As long as there are records.
+    /// The free list from the front, last in first out. As long as there are records, local ones
+    /// included.
     Vector<std::uint32_t> spare;
     std::uint32_t free_count = 0;
     std::uint32_t dying_count = 0;
-    /// Living entities, without those that stand for components.
+    /// Living entities, without local ones and those that stand for components.
     std::uint32_t alive = 0;
     /// The indexes ever used.
     std::uint32_t known = 0;
@@ -172,15 +192,17 @@ struct EntityTable : Pinned {
     std::uint64_t stamp = 0;
     /// Counts the handles that came or went other than by the top of the free list or by `next`.
     std::uint64_t irregular_changes = 0;
+    /// Null until a local entity is on its way. No snapshot holds these two.
+    Locals* locals = nullptr;
+    std::uint32_t local_alive = 0;
 
 private:
     [[nodiscard]] WEFT_PURE Record far_record(std::uint32_t index) const;
     WEFT_PURE WEFT_NOINLINE Slot locate_far(Entity entity) const;
     Entity issue_slowly(Slot slot);
     void retire_slowly(Entity entity) noexcept;
-    void create(std::uint32_t index);
+    void write_far(std::uint32_t index, Record value) noexcept;
     void grow_dense(std::size_t size);
-    void grow_spare(std::size_t size);
     /// Lists at least `count` more of the packed indexes in `spare`, or all that there are.
     void unpack(std::size_t count);
     void unpack_all() { unpack(packed.left.count); }

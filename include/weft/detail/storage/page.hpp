@@ -141,6 +141,8 @@ struct Page : Pinned {
     std::uint32_t main_blocks = 0;
     /// Whether nothing has changed since compaction last looked.
     bool tidy = false;
+    /// Whether it is kept for local entities, even while it is free.
+    bool local = false;
 
     // These have an element for each slot, and are null until first needed.
 

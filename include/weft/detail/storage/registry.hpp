@@ -93,7 +93,7 @@ private:
     /// The start of `by_id_` again: the columns whose indexes run on from `first_plain_index`.
     Vector<Column*> plain_;
     HashMap by_name_;
-    IdBlock plain_ids_{first_plain_index, first_module_index};
+    IdBlock plain_ids_{first_plain_index, first_local_index};
     Vector<DefinedType*> defined_;
     /// Linked through `owner`.
     Column* idle_ = nullptr;

@@ -21,9 +21,14 @@ struct Group : Pinned {
         shared,      ///< Hosts the small groups.
         components,  ///< Hosts the entities that stand for components.
         transit,     ///< Lends compaction a slot to swap through.
+        local_data,  ///< As `data`, for local entities. It has pages of its own from the start.
+        local_pool,  ///< As `pool`, for local entities.
+        guests,      ///< Hosts the components that only local entities have as targets.
     };
 
     Group(Heap& heap, Kind group_kind) : open(heap), kind(group_kind), columns(heap), name(heap) {}
+
+    [[nodiscard]] bool is_local() const { return kind >= Kind::local_data; }
 
     /// The pages with a free slot, lowest last. Has room for all of the group's pages.
     Vector<Page*> open;
@@ -54,6 +59,8 @@ struct SlotTable : Pinned {
     /// The same, or null if it has not been made.
     [[nodiscard]] Group* find_data_group(std::span<Column*> columns) const;
     Group& pool(std::string_view name);
+    /// Makes a group that no search finds.
+    Group& add_group(Group::Kind kind, std::span<Column*> columns, std::string_view name);
     [[nodiscard]] Group& shared() const { return *groups[0]; }
     [[nodiscard]] Group& components() const { return *groups[1]; }
     [[nodiscard]] Group& transit() const { return *groups[2]; }
@@ -137,7 +144,9 @@ struct SlotTable : Pinned {
     /// Makes a slot of a shared page count toward another group.
     void relabel(Page& page, std::uint32_t offset, Group& group) noexcept;
     /// Adds a free page after the last.
-    void add_page();
+    void add_page(bool local = false);
+    /// Whether only local pages lie between two others.
+    [[nodiscard]] WEFT_PURE bool are_neighbours(std::uint32_t first, std::uint32_t second) const;
     /// Gives back the free pages after the last one in use.
     void drop_last_pages() noexcept;
     /// Gives a group the lowest free page, which must come before the others that it has open. The
@@ -158,7 +167,7 @@ struct SlotTable : Pinned {
 
     /// Having more free pages at the end changes no behaviour.
     Vector<Page*> pages;
-    /// The pages without a group, lowest last. Has room for all pages.
+    /// The pages without a group, other than local ones, lowest last. Has room for all pages.
     Vector<Page*> free_pages;
     /// A bit for each page that is not Page::tidy.
     Vector<Word> untidy_pages;
@@ -177,7 +186,7 @@ struct SlotTable : Pinned {
     std::uint64_t stamp = 1;
 
 private:
-    Group& add_group(Group::Kind kind, std::span<Column*> columns, std::string_view name);
+    Vector<Page*>& free_list(bool local);
     void release() noexcept;
     Page& make_ready(Group& group);
     static void join_shared(Page& page, Group& group, std::uint32_t w, Word bits) noexcept;

@@ -13,6 +13,9 @@ template <class T, class... Rest>
 inline constexpr bool all_distinct<T, Rest...> =
     (!std::is_same_v<T, Rest> && ...) && all_distinct<Rest...>;
 
+template <class... Ts>
+inline constexpr bool names_local = (std::is_same_v<std::remove_cvref_t<Ts>, weft::Local> || ...);
+
 template <class... Ts> constexpr std::uint64_t hash_of_list() {
     std::uint64_t hash = 1;
     ((hash = mix(hash + type_hash<Ts>)), ...);
@@ -58,8 +61,13 @@ WEFT_INLINE Entity spawn_values(Storage& storage, Group* pool, Given&&... values
     if constexpr ((is_simple<std::remove_cvref_t<Given>> && ...)) {
         if (const Recipe* recipe = find_recipe<std::remove_cvref_t<Given>...>(storage)) {
             Block* blocks[sizeof...(Given) + 1];
-            const Claim claim =
-                claim_one(storage, *recipe, pool != nullptr ? *pool : *recipe->group, blocks);
+            Claim claim;
+            if constexpr (!names_local<Given...>) {
+                claim =
+                    claim_one(storage, *recipe, pool != nullptr ? *pool : *recipe->group, blocks);
+            } else if (pool == nullptr) {
+                claim = claim_local_one(storage, *recipe, *recipe->group, blocks);
+            }
             if (WEFT_LIKELY(claim.count != 0)) {
                 [[maybe_unused]] Block* const* block = blocks;
                 (store_claimed(*block++, claim.slot, 1, values), ...);
@@ -73,15 +81,16 @@ WEFT_INLINE Entity spawn_values(Storage& storage, Group* pool, Given&&... values
 /// `out` is null, or has room for `count` handles.
 template <class... Ts>
 void spawn_many(Storage& storage, std::size_t count, Entity* out, const Ts&... values) {
-    const Finally no_newborn{[&] { storage.newborn = {}; }};
+    BatchOfSpawns batch{storage, names_local<Ts...>};
     for (std::size_t done = 0; done < count;) {
         Claim claim;
         if constexpr ((is_simple<Ts> && ...)) {
             // The first goes the general way, which makes room for the rest.
             const Recipe* recipe = done != 0 ? find_recipe<Ts...>(storage) : nullptr;
             Block* blocks[sizeof...(Ts) + 1];
+            constexpr auto claim_some = names_local<Ts...> ? claim_local_run : claim_run;
             if (recipe != nullptr)
-                claim = claim_run(storage, *recipe, *recipe->group, count - done, blocks);
+                claim = claim_some(storage, *recipe, *recipe->group, count - done, blocks);
             if (claim.count != 0) {
                 [[maybe_unused]] Block* const* block = blocks;
                 (store_claimed(*block++, claim.slot, claim.count, values), ...);
@@ -93,6 +102,7 @@ void spawn_many(Storage& storage, std::size_t count, Entity* out, const Ts&... v
             }
         }
         const Entity entity = spawn_generally(storage, {.expected = count - done}, values...);
+        batch.local = entity.is_local();
         if (out != nullptr) out[done] = entity;
         ++done;
     }
@@ -102,9 +112,10 @@ template <class... Ts>
 void instantiate_many(Storage& storage, std::size_t count, Entity* out, Entity prefab,
                       const Ts&... overrides) {
     const Parts<const Ts&...> parts{overrides...};
-    const Finally no_newborn{[&] { storage.newborn = {}; }};
+    BatchOfSpawns batch{storage, names_local<Ts...> || prefab.is_local()};
     for (std::size_t done = 0; done < count; ++done) {
         const Entity root = instantiate(storage, prefab, parts.list(), count - done);
+        batch.local = root.is_local();
         if (out != nullptr) out[done] = root;
     }
 }
