@@ -81,11 +81,11 @@ Entity instantiate_linked(Storage& storage, Entity prefab, std::span<const Part>
     State& state = state_of(storage);
     const Call call{state, "instantiate_linked", nullptr, prefab};
     require_possible_count(call, count);
+    Entity root;
     const Finally no_newborn{[&] {
-        if (count > 1) state.newborn = {};
+        if (count > 1 && !root.is_local()) state.newborn = {};
     }};
     std::optional<LinkedSpawn> plan;
-    Entity root;
     for (std::size_t done = 0; done < count; ++done) {
         // Only a listener can change the prefab between two instances.
         if (!plan || !state.listeners.empty()) plan.emplace(state, call, overrides, false);

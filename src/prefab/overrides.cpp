@@ -24,7 +24,8 @@ public:
             if (!is_followed(state_, key, node == 0)) continue;
             const std::uint32_t at = find_counterpart(instance_, base, key);
             if (at == none) {
-                found.push_back({Override::Kind::added, copy, key.id()});
+                if (copy.is_local() || !(key.first.is_local() || key.target.is_local()))
+                    found.push_back({Override::Kind::added, copy, key.id()});
                 continue;
             }
             met[at] = true;
@@ -80,7 +81,8 @@ private:
         for_each_edge(state_, *state_.registry.child_of, Side::target, state_.entities.find(copy),
                       [&](EdgeId edge) {
                           const Entity child = state_.handle(state_.edges[edge].source());
-                          if (instance_.node_of(child) == none && !instance_.is_orphan(child))
+                          if (instance_.node_of(child) == none && !instance_.is_orphan(child) &&
+                              child.is_local() == copy.is_local())
                               found.push_back({Override::Kind::child_added, copy, {}, {}, child});
                       });
     }

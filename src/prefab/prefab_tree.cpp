@@ -4,6 +4,7 @@
 #include "prefab/held.hpp"
 #include "prefab/marks.hpp"
 #include "relations/tree.hpp"
+#include "storage/locals.hpp"
 #include "storage/mistakes.hpp"
 
 namespace weft::detail {
@@ -13,6 +14,7 @@ bool is_left_unsaved(const State& state, const Key& key) {
     const Column* home = value_column(state, key);
     const Column* target = is_component_id(key.target) ? state.registry.find(key.target) : nullptr;
     return key.column->traits.transient || (home != nullptr && home->traits.transient) ||
+           key.first.is_local() || key.target.is_local() ||
            (target != nullptr && target->traits.transient && target->type->shape == nullptr);
 }
 
@@ -30,7 +32,8 @@ const std::shared_ptr<const Base>* newest_base(const State& state, const LinkCol
 
 bool is_followed(const State& state, const Key& key, bool of_root) {
     const Registry& registry = state.registry;
-    if (Registry::is_link_id(key.first) || key.column == registry.prefab) return false;
+    if (Registry::is_link_id(key.first) || key.column == registry.prefab || key.first == local_tag)
+        return false;
     return !of_root || key.column != (key.pair ? registry.child_of : registry.name);
 }
 
@@ -47,7 +50,10 @@ std::vector<PrefabTree::Node> PrefabTree::outline(const State& state, Entity pre
     std::vector<Node> found{{prefab, none}};
     const Slot top = state.entities.find(prefab);
     for (Slot slot = next_in_subtree(state, top, top); slot != none;) {
-        const bool stays = !state.is_dying(slot) && !is_component_id(state.handle(slot));
+        // A local child is no part of a prefab in the simulation.
+        const Entity child = state.handle(slot);
+        const bool stays = !state.is_dying(slot) && !is_component_id(child) &&
+                           child.is_local() == prefab.is_local();
         if (stays) {
             auto parent = static_cast<std::uint32_t>(found.size() - 1);
             while (found[parent].entity != state.handle(parent_of(state, slot)))

@@ -4,6 +4,7 @@
 
 #include "mutation/insertion.hpp"
 #include "prefab/held.hpp"
+#include "storage/locals.hpp"
 
 namespace weft::detail {
 
@@ -61,6 +62,13 @@ Group& TreeCopy::group_of(std::size_t i) {
     for (const Item& item : items_of(i)) {
         if (item.kind != Item::Kind::remembered) parts->push_back({item.key, {}});
     }
+    // The parts of a local instance are local, and so is the copy of a local entity.
+    const bool in_local = instance_ == nullptr          ? i != 0 && group_of(0).is_local()
+                          : toward_ == Toward::instance ? instance_->copies[0].is_local()
+                                                        : instance_->tree.root().is_local();
+    const bool of_local =
+        originals_[i].entity.is_local() && (instance_ == nullptr || toward_ == Toward::prefab);
+    if (in_local || of_local) parts->push_back({key_of(local_tag), {}});
     return *(group = &group_for(state_, {parts->data(), parts->size()}));
 }
 

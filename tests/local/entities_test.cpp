@@ -1,4 +1,5 @@
 #include <weft/commands.hpp>
+#include <weft/prefab.hpp>
 
 #include "snapshot/support.hpp"
 
@@ -141,6 +142,24 @@ TEST(LocalEntities, AnInstanceIsLocalAsAWholeAndTakesNoHandleOfTheRest) {
     EXPECT_EQ(real, (Entity{2, 1}));
     EXPECT_TRUE(list(world.children(real)).back().is_local());
     EXPECT_EQ(world.spawn(), (Entity{4, 1}));
+    world.validate();
+}
+
+TEST(LocalEntities, ALinkedInstanceCanBeLocalAndALocalChildIsNoOverride) {
+    World world;
+    const Entity kind = world.spawn(weft::Prefab{}, Health{1});
+    world.add<ChildOf>(world.spawn(Health{2}), kind);
+    const Entity ghost = weft::instantiate_linked(world, kind, Local{});
+    const Entity real = weft::instantiate_linked(world, kind);
+    const Entity bar = world.spawn(Local{});
+    world.add<ChildOf>(bar, real);
+    world.add<ChildOf>(world.spawn(Health{3}), kind);
+    weft::propagate(world, kind);
+    EXPECT_THAT(weft::overrides(world, ghost), IsEmpty());
+    EXPECT_THAT(weft::overrides(world, real), IsEmpty());
+    ASSERT_EQ(list(world.children(ghost)).size(), 2U);
+    for (const Entity child : world.children(ghost)) EXPECT_TRUE(child.is_local());
+    EXPECT_EQ(world.spawn(), (Entity{6, 1}));
     world.validate();
 }
 
