@@ -18,7 +18,7 @@ target_precompile_headers(docs_precompiled PRIVATE <weft/weft.hpp>)
 
 function(weft_add_docs_program name code)
     set(modules "")
-    foreach(module IN ITEMS tbb io inspector)
+    foreach(module IN ITEMS tbb io net inspector)
         if(code MATCHES "#include <weft/${module}\\.hpp>")
             list(APPEND modules weft::${module})
         endif()

@@ -18,6 +18,7 @@ WORKLOADS = """
     bytes_tiny_world tiny_worlds
     join transitive
     lookup index_find spatial sorted
+    feed_idle feed_sparse feed_bytes
 """.split()
 
 # The library, as it is built, that each subject uses.
@@ -44,7 +45,7 @@ COMPILED_SUBJECTS = ["weft", "entt_view", "flecs"]
 # Checks that are known beforehand, so that a subject run alone is checked too.
 KNOWN_CHECKS = {"frame": 13676959}
 # Here `weft_plain` is a yardstick that does other work, so it need only agree with itself.
-YARDSTICKS = {"compact_idle", "history_link", "parents_first_relink"}
+YARDSTICKS = {"compact_idle", "history_link", "parents_first_relink", "feed_idle", "feed_sparse"}
 
 
 class BenchError(Exception):
@@ -74,7 +75,7 @@ def program_of(workload: str, subject: str) -> str:
 
 
 def counts_bytes(workload: str) -> bool:
-    return workload == "leak" or workload.startswith("bytes_")
+    return workload in ("leak", "feed_bytes") or workload.startswith("bytes_")
 
 
 def disagreement(rows: list[Row]) -> str | None:

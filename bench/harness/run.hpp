@@ -60,6 +60,8 @@ public:
                      const std::function<std::int64_t()>& check);
     /// Reports by how much `work` grows the heap, divided by `count`.
     void weigh(std::size_t count, const std::function<void()>& work);
+    /// Reports a size that the workload has worked out itself.
+    void report_bytes(double bytes) { outcome_ = {.value = bytes, .unit = "bytes", .check = {}}; }
 
 private:
     Options options_;

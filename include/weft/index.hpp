@@ -18,6 +18,10 @@
 
 namespace weft {
 
+namespace detail {
+class Region;
+}
+
 /// What a search found. It is a copy, so the world may change while a loop goes over it.
 ///
 /// A long one borrows memory from its world, and is empty once that is gone.
@@ -186,6 +190,7 @@ public:
 
     private:
         friend class SpatialIndex;
+        friend class detail::Region;
         double at_[3];
     };
 
@@ -236,6 +241,7 @@ public:
     [[nodiscard]] std::size_t size() const { return index_size(handle_.core()); }
 
 private:
+    friend class detail::Region;
     static constexpr detail::KeyReader reader() {
         using Real = std::conditional_t<all_floats<X, Y, Z...>, float, double>;
         if constexpr (fits) return {.gather = detail::gather_points<T, Real, X, Y, Z...>};

@@ -63,7 +63,7 @@ enum {
     WEFT_ERROR_CORRUPT = 14,           ///< weft_world_validate() found a broken invariant.
     WEFT_ERROR_SCHEDULE = 15,          ///< The systems cannot be run as described.
     WEFT_ERROR_SYSTEM_FAILED = 16,     ///< A system failed.
-    WEFT_ERROR_DATA = 1000,            ///< A file, a delta or query text could not be used.
+    WEFT_ERROR_DATA = 1000,            ///< A file, a packet or query text could not be used.
     WEFT_ERROR_CALLBACK = 1001,        ///< A callback failed, or C++ code threw.
     WEFT_ERROR_WORLD_GONE = 1002,      ///< The handle's world has been destroyed.
 };
@@ -1050,6 +1050,160 @@ WEFT_API weft_status weft_make_delta(const weft_world* world, const weft_snapsho
 /// is reported once all are made. After WEFT_ERROR_OUT_OF_MEMORY, some may have been made.
 WEFT_API weft_status weft_apply_delta(weft_world* world, const void* delta, size_t size,
                                       const weft_limits* limits);
+
+/// @}
+
+/// \name Replication
+/// A publisher follows a server's world, a feed writes packets for one client, and a replica reads
+/// them. Without weft::net, each call that can fail is WEFT_ERROR_UNSUPPORTED.
+/// @{
+
+/// Floats that are sent in fewer bits. A value outside the range arrives as the nearer end.
+typedef struct weft_quantised {
+    weft_entity component;  ///< A component or a resource that is sent.
+    double low;             ///< The least value.
+    double high;            ///< The greatest value.
+    const char* field;      ///< Such as "x"; null for each float of the component.
+    size_t bits;            ///< From 2 to 32; by default 16.
+} weft_quantised;
+
+/// What a publisher sends.
+typedef struct weft_publisher_desc {
+    size_t struct_size;               ///< The struct's sizeof.
+    const weft_entity* components;    ///< Components, tags and relations.
+    size_t component_count;           ///< Their number.
+    const weft_entity* owner_only;    ///< More of those, sent only for what a feed owns.
+    size_t owner_only_count;          ///< Their number.
+    const weft_entity* resources;     ///< Resources, which every feed is sent.
+    size_t resource_count;            ///< Their number.
+    const weft_quantised* quantised;  ///< The floats that need not be exact.
+    size_t quantised_count;           ///< Their number.
+} weft_publisher_desc;
+
+/// Follows a world's changes for all of its feeds.
+typedef struct weft_publisher weft_publisher;
+/// Makes one. An error inside a callback, or while a cursor is in a pass.
+WEFT_API weft_status weft_publisher_create(weft_world* world, const weft_publisher_desc* desc,
+                                           weft_publisher** publisher);
+/// Destroys it. Its feeds can then only be destroyed.
+WEFT_API void weft_publisher_destroy(weft_publisher* publisher);
+/// Takes the world's present state as the one to send. Replicas report the `number`; with 0 it is
+/// one more than the last.
+WEFT_API weft_status weft_publisher_tick(weft_publisher* publisher, uint64_t number);
+
+/// How a feed uses its link.
+typedef struct weft_feed_desc {
+    size_t struct_size;       ///< The struct's sizeof.
+    size_t packet_bytes;      ///< The largest packet: from 128 to 65,536, and by default 1,200.
+    size_t bytes_per_tick;    ///< At least `packet_bytes`; by default 65,536.
+    uint32_t stream;          ///< Tells its packets from other feeds'; by default the next number.
+    uint32_t first_sequence;  ///< The number of its first packet.
+} weft_feed_desc;
+
+/// One set of entities: a query's matches, a region of a spatial index, or else a list.
+typedef struct weft_interest {
+    size_t struct_size;           ///< The struct's sizeof.
+    const weft_query* query;      ///< It is copied, and watched from here on.
+    const weft_index* index;      ///< With `point`, and either `radius` or `high`.
+    const double* point;          ///< The centre of a ball, or the low corner of a box.
+    const double* radius;         ///< The ball's.
+    const double* high;           ///< The box's high corner.
+    const weft_entity* entities;  ///< The list, which may be empty.
+    size_t entity_count;          ///< Its length.
+} weft_interest;
+enum {
+    WEFT_INTEREST_OWNED = 7,  ///< The interest whose entities come with their `owner_only` values.
+};
+
+/// What a feed has done and holds.
+typedef struct weft_feed_stats {
+    size_t struct_size;   ///< The struct's sizeof.
+    size_t entities;      ///< Those that the client is to have.
+    size_t waiting;       ///< Entities whose change or departure has yet to be written.
+    size_t memory;        ///< The bytes that it holds.
+    uint64_t packets;     ///< Written so far.
+    uint64_t bytes;       ///< The size of those.
+    uint64_t lost;        ///< Packets that were not acknowledged in time.
+    uint32_t round_trip;  ///< The usual wait for an acknowledgement, in ticks.
+    uint32_t settled;     ///< 1 if the client has acknowledged all that there was to send.
+} weft_feed_stats;
+
+/// The server's end of the link to one client. Different feeds may write and read acknowledgements
+/// on different threads at once, while nothing changes the world.
+typedef struct weft_feed weft_feed;
+/// Makes one, which is sent everything until it has an interest. `desc` is optional.
+WEFT_API weft_status weft_feed_create(weft_publisher* publisher, const weft_feed_desc* desc,
+                                      weft_feed** feed);
+/// Destroys it, before or after its publisher.
+WEFT_API void weft_feed_destroy(weft_feed* feed);
+/// Replaces the interest with this number: from 0 to 6, or WEFT_INTEREST_OWNED. A feed is sent the
+/// entities in any of its interests, with their ancestors.
+WEFT_API weft_status weft_feed_set_interest(weft_feed* feed, size_t number,
+                                            const weft_interest* interest);
+/// Drops the interests from 0 to 6, so that everything is sent again.
+WEFT_API weft_status weft_feed_clear_interests(weft_feed* feed);
+/// Gives an entity's share of a link that is too slow for all; 1 is the default.
+typedef float (*weft_priority_fn)(void* context, weft_entity entity);
+/// Sets the function that weft_feed_write() asks, or with null takes it away. It may only read the
+/// world.
+WEFT_API weft_status weft_feed_set_priority(weft_feed* feed, weft_priority_fn priority,
+                                            void* context, weft_release_fn release);
+/// Changes its `bytes_per_tick`.
+WEFT_API weft_status weft_feed_set_bytes_per_tick(weft_feed* feed, size_t bytes);
+/// Writes the next packet. WEFT_DONE once nothing is due or this tick's bytes are spent.
+WEFT_API weft_status weft_feed_write(weft_feed* feed, weft_buffer* packet);
+/// Takes in an acknowledgement. A bad one is WEFT_ERROR_DATA, and changes nothing.
+WEFT_API weft_status weft_feed_read_ack(weft_feed* feed, const void* packet, size_t size);
+/// Fills in the counters, as far as `struct_size` has room.
+WEFT_API weft_status weft_feed_get_stats(const weft_feed* feed, weft_feed_stats* stats);
+
+/// How a replica treats what arrives, and how much a server may make it hold.
+typedef struct weft_replica_desc {
+    size_t struct_size;               ///< The struct's sizeof.
+    const weft_entity* interpolated;  ///< The components whose last two values are kept.
+    size_t interpolated_count;        ///< Their number.
+    const weft_entity* match_by;      ///< Components whose equal values match an early spawn.
+    size_t match_by_count;            ///< Their number.
+    size_t max_entities;              ///< By default 2,000,000.
+    size_t max_entity_bytes;          ///< By default 16 MiB.
+    size_t max_memory;                ///< By default 1 GiB.
+    size_t number;                    ///< Each replica of one world needs its own, below 2^32.
+} weft_replica_desc;
+
+/// The client's end of a link. Its entities have the component "weft::Replicated".
+typedef struct weft_replica weft_replica;
+/// Makes one. `desc` is optional. An error inside a callback, or while a cursor is in a pass.
+WEFT_API weft_status weft_replica_create(weft_world* world, const weft_replica_desc* desc,
+                                         weft_replica** replica);
+/// Destroys it, but not from a callback that it caused. Its entities stay.
+WEFT_API void weft_replica_destroy(weft_replica* replica);
+/// Applies a packet, in any order or twice. A bad one is WEFT_ERROR_DATA, and changes nothing.
+WEFT_API weft_status weft_replica_read(weft_replica* replica, const void* packet, size_t size);
+/// Writes an acknowledgement. WEFT_DONE if it says nothing that the last one did not.
+WEFT_API weft_status weft_replica_write_ack(weft_replica* replica, weft_buffer* packet);
+/// The client's handle for an entity of the server; 0 if it is not here.
+WEFT_API weft_entity weft_replica_to_local(const weft_replica* replica, weft_entity server);
+/// The server's handle for an entity of the client; 0 if it is not this replica's.
+WEFT_API weft_entity weft_replica_to_server(const weft_replica* replica, weft_entity local);
+/// The tick of the newest state that has come for an entity or, if that is 0, of any packet.
+WEFT_API uint64_t weft_replica_last_tick(const weft_replica* replica, weft_entity local);
+/// Hears that an entity is about to be destroyed: because it `died`, or left the interest.
+typedef weft_status (*weft_departure_fn)(void* context, weft_entity local, bool died);
+/// Sets that listener, or with null takes it away.
+WEFT_API weft_status weft_replica_on_departure(weft_replica* replica, weft_departure_fn listener,
+                                               void* context, weft_release_fn release);
+/// Chooses whether what arrives for an entity is kept back until the next rewind or reconciling.
+WEFT_API weft_status weft_replica_predict(weft_replica* replica, weft_entity local, bool predicted);
+/// Gives the oldest tick for which something is kept back; WEFT_DONE if nothing is.
+WEFT_API weft_status weft_replica_correction(const weft_replica* replica, uint64_t* tick);
+/// Puts the newest state that has arrived into the world. A restore or a rewind does so by itself.
+WEFT_API weft_status weft_replica_reconcile(weft_replica* replica);
+/// Writes the fields of the newest value that has arrived onto the one at `out`. With the optional
+/// `tick`, it interpolates between the last two. WEFT_ERROR_ABSENT if there is none.
+WEFT_API weft_status weft_replica_value(const weft_replica* replica, weft_entity local,
+                                        weft_entity component, const double* tick, void* out);
+/// Destroys its entities, and makes it ready for another feed.
+WEFT_API weft_status weft_replica_clear(weft_replica* replica);
 
 /// @}
 

@@ -16,6 +16,7 @@ required_conan_version = ">=2.0.9"
 MODULES: dict[str, list[str]] = {
     "tbb": ["onetbb/[>=2021.8]"],
     "io": ["nlohmann_json/[>=3.11 <4]", "xxhash/[>=0.8.1 <1]", "zstd/[>=1.5 <2]"],
+    "net": [],
     "c": [],
     "inspector": ["cpp-httplib/[>=0.11.4 <1]"],
 }
@@ -57,8 +58,9 @@ class Weft(ConanFile):  # type: ignore
     def validate(self) -> None:
         if self.settings.compiler.get_safe("cppstd"):
             check_min_cppstd(self, 20)
-        if self._has("inspector") and not self._has("io"):
-            raise ConanInvalidConfiguration("The inspector needs weft::io. Add -o 'weft/*:io=True'.")
+        for module in ("net", "inspector"):
+            if self._has(module) and not self._has("io"):
+                raise ConanInvalidConfiguration(f"weft::{module} needs weft::io. Add -o 'weft/*:io=True'.")
 
     def layout(self) -> None:
         cmake_layout(self)
@@ -91,7 +93,8 @@ class Weft(ConanFile):  # type: ignore
             "core": [],
             "tbb": ["core", "onetbb::libtbb"],
             "io": ["core", "xxhash::xxhash", "zstd::zstd"],
-            "c": ["core", *filter(self._has, ("tbb", "io"))],
+            "net": ["io", "xxhash::xxhash"],
+            "c": ["core", *filter(self._has, ("tbb", "io", "net"))],
             "inspector": ["io"],
         }
         for name in ("core", *filter(self._has, MODULES)):

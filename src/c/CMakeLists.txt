@@ -2,7 +2,7 @@ weft_module(c)
 
 # These are used if they are built. Without them, the functions that need them fail with a status.
 set(optional_modules "")
-foreach(module IN ITEMS tbb io)
+foreach(module IN ITEMS tbb io net)
     if(TARGET weft::${module})
         list(APPEND optional_modules ${module})
     endif()

@@ -1,22 +1,7 @@
-#include "c/world.hpp"
-#include "doors/view_index.hpp"
-
-struct weft_index {
-    weft::detail::WeakView world;
-    weft::detail::FieldIndex index;
-};
+#include "c/index.hpp"
 
 using namespace weft;
 using namespace weft::c;
-
-namespace {
-
-const detail::FieldIndex& index_of(const weft_index* index) {
-    view_of(required(index, "index")->world);
-    return index->index;
-}
-
-}  // namespace
 
 weft_status weft_index_create(weft_world* world, const weft_index_desc* desc, weft_index** index) {
     return guarded(__func__, [&] {

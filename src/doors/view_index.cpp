@@ -212,6 +212,14 @@ EntityList FieldIndex::in_box(const double* low, const double* high) const {
     return found;
 }
 
+Region FieldIndex::region(const double* point, const double* high, double radius) const {
+    const std::uint32_t axes = IndexedFields::of(core(Kind::space).reader).count;
+    double corners[2][3] = {};
+    std::copy_n(point, axes, corners[0]);
+    if (high != nullptr) std::copy_n(high, axes, corners[1]);
+    return {handle_, corners[0], high != nullptr ? corners[1] : nullptr, radius};
+}
+
 EntityList FieldIndex::nearest(const double* centre, std::size_t count, double radius) const {
     EntityList found{handle_.storage()};
     space_nearest(core(Kind::space), centre, count, radius, found);

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include <weft/detail/index/handle.hpp>
+#include <weft/detail/doors/interest.hpp>
 
 #include "doors/view.hpp"
 
@@ -28,6 +28,8 @@ public:
     [[nodiscard]] EntityList within(const double* centre, double radius) const;
     [[nodiscard]] EntityList in_box(const double* low, const double* high) const;
     [[nodiscard]] EntityList nearest(const double* centre, std::size_t count, double radius) const;
+    /// What within() would search or, if `high` is given, in_box().
+    [[nodiscard]] Region region(const double* point, const double* high, double radius) const;
 
 private:
     [[nodiscard]] IndexCore& core(Kind needed) const;

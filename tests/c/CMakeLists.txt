@@ -18,7 +18,8 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 weft_add_c_test(c_tests ${sources})
 target_compile_definitions(c_tests PRIVATE
-    HAS_IO=$<TARGET_EXISTS:weft::io> HAS_TBB=$<TARGET_EXISTS:weft::tbb>)
+    HAS_IO=$<TARGET_EXISTS:weft::io> HAS_NET=$<TARGET_EXISTS:weft::net>
+    HAS_TBB=$<TARGET_EXISTS:weft::tbb>)
 
 weft_add_test(c_host_tests LIBRARIES weft::c)
 target_compile_definitions(c_host_tests PRIVATE HAS_IO=$<TARGET_EXISTS:weft::io>)

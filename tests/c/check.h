@@ -55,3 +55,4 @@ void test_listeners(void);
 void test_systems(void);
 void test_snapshots(void);
 void test_files(void);
+void test_replication(void);

@@ -20,3 +20,8 @@ ENDS_WITH(weft_save_desc, compression);
 ENDS_WITH(weft_limits, max_memory);
 ENDS_WITH(weft_load_desc, notes);
 ENDS_WITH(weft_delta_desc, compression);
+ENDS_WITH(weft_publisher_desc, quantised_count);
+ENDS_WITH(weft_feed_desc, first_sequence);
+ENDS_WITH(weft_interest, entity_count);
+ENDS_WITH(weft_feed_stats, settled);
+ENDS_WITH(weft_replica_desc, number);

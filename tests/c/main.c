@@ -126,6 +126,7 @@ int main(void) {
     test_systems();
     test_snapshots();
     test_files();
+    test_replication();
     printf("%d tests passed.\n", tests);
     return 0;
 }

@@ -16,7 +16,7 @@ endif()
 
 if(CMAKE_NM AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set(libraries "")
-    foreach(name IN ITEMS core tbb io inspector)
+    foreach(name IN ITEMS core tbb io net inspector)
         if(TARGET weft_${name})
             list(APPEND libraries $<TARGET_FILE:weft_${name}>)
         endif()

@@ -75,6 +75,26 @@ TEST(Delta, IsRefusedOnTheWrongBase) {
     EXPECT_THAT(weft::apply_delta(replica, second).message(), HasSubstr("another base"));
 }
 
+TEST(Delta, SurvivesALossyLinkWithOneUnderWayAtATime) {
+    World server = full();
+    World replica = blank();
+    weft::Snapshot base;
+    Buffer delta = next_delta(server, base);
+    int number = 1;
+    int applied = 0;
+    for (int frame = 0; frame < 60; ++frame) {
+        if (frame < 40) server.spawn(Position{1, 1});
+        if (frame % 3 == 0) continue;  // The delta is lost.
+        if (std::exchange(applied, number) != number) {
+            ASSERT_TRUE(succeeds(weft::apply_delta(replica, delta)));
+        }
+        if (frame % 4 == 0) continue;  // The acknowledgement is.
+        delta = next_delta(server, base);
+        ++number;
+    }
+    EXPECT_TRUE(alike(replica, server));
+}
+
 TEST(Delta, LeavesAloneWhatItDoesNotCover) {
     World server = blank();
     const Entity unit = server.spawn(Position{1, 1}, Health{});

@@ -109,13 +109,7 @@ void compact_idle(Run& run) {
               .check = [&] { return static_cast<std::int64_t>(moved); }});
 }
 
-void one_pass(Run& run) {
-    World world{run};
-    for (std::size_t i = 0; i < million; ++i) world.spawn(position(i), velocity(i));
-    const auto moving = world.query<Position, const Velocity>();
-    run.time(
-        {.step = [&] { moving.each(advance); }, .check = [&] { return total<Position>(world); }});
-}
+void one_pass(Run& run) { time_one_pass(run, million); }
 
 struct Families {
     Families(weft::World& world, std::size_t count) : parents(count / children_per_parent) {

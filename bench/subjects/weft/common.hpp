@@ -53,4 +53,13 @@ struct World : weft::World {
     }
 };
 
+/// The yardstick for work that should not grow with the world: one pass that moves everything.
+inline void time_one_pass(Run& run, std::size_t population) {
+    World world{run};
+    for (std::size_t i = 0; i < population; ++i) world.spawn(position(i), velocity(i));
+    const auto moving = world.query<Position, const Velocity>();
+    run.time(
+        {.step = [&] { moving.each(advance); }, .check = [&] { return total<Position>(world); }});
+}
+
 }  // namespace bench

@@ -2,7 +2,7 @@
 get_filename_component(SOURCE_PATH "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
 
 vcpkg_check_features(OUT_FEATURE_OPTIONS options
-    FEATURES c WEFT_C inspector WEFT_INSPECTOR io WEFT_IO tbb WEFT_TBB)
+    FEATURES c WEFT_C inspector WEFT_INSPECTOR io WEFT_IO net WEFT_NET tbb WEFT_TBB)
 if("c" IN_LIST FEATURES)
     # weft::c is a shared library whatever the triplet says.
     set(VCPKG_POLICY_DLLS_IN_STATIC_LIBRARY enabled)

@@ -18,9 +18,9 @@ public:
         if (base != checksum_of(replica) && base != checksum_of(replica, Enums::by_number)) {
             refuse(
                 "it was made from another base than this replica holds: a delta was lost or "
-                "repeated, or the replica changed something that is sent. Make the next one from "
-                "the snapshot that the replica last acknowledged, or start again from an empty "
-                "world and an empty snapshot.");
+                "repeated, or the replica changed something that is sent. Apply each delta once "
+                "and in order, or start again from an empty world and an empty snapshot. Over a "
+                "link that loses packets, use a weft::Feed.");
         }
         repeat([&] { read_destroyed(); });
         parser_.reading.expect_entities(ByteReader{in_}.count());
