@@ -52,13 +52,13 @@ void Audience::close() noexcept {
     for (std::size_t number = 0; number <= owned; ++number) replace(number);
 }
 
-void Audience::gather(bool restored) {
+void Audience::gather() {
     for (const std::uint32_t number : SetBits{watched_}) {
         Interest& interest = interests_[number];
         Watch& watch = interest.query->watch;
-        // A restore puts back what the watch had pending. And steps pile up if no one writes.
-        const bool afresh = std::exchange(interest.lost, true) || restored ||
-                            interest.steps.size() > 2 * watch.size() + 1024;
+        // Steps pile up if no one writes.
+        const bool afresh =
+            std::exchange(interest.lost, true) || interest.steps.size() > 2 * watch.size() + 1024;
         watch.drain_exited([&](Entity entity) { interest.steps.push_back({entity, false}); });
         watch.drain_entered([&](Entity entity) { interest.steps.push_back({entity, true}); });
         if (afresh) {
@@ -93,7 +93,8 @@ void Audience::apply(std::size_t number) {
         const std::vector<Entity>& members = interest.members;
         for (std::size_t i = 0; i < members.size(); ++i) {
             if (i + ahead < members.size()) places_.prefetch(members[i + ahead]);
-            if (members[i]) places_[places_.open(members[i])].listed = true;
+            if (members[i] && !members[i].is_local())
+                places_[places_.open(members[i])].listed = true;
         }
         places_.for_each([&](std::uint32_t place) {
             include(place, places_[place].listed);
@@ -102,8 +103,9 @@ void Audience::apply(std::size_t number) {
         interest.replaced = false;
     }
     for (const Step step : interest.steps) {
-        const std::uint32_t place =
-            step.enters ? places_.open(step.entity) : places_.find(step.entity);
+        const std::uint32_t place = step.enters && !step.entity.is_local()
+                                        ? places_.open(step.entity)
+                                        : places_.find(step.entity);
         if (place != none) include(place, step.enters);
     }
     interest.steps.clear();

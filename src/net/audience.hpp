@@ -32,7 +32,7 @@ public:
     void close() noexcept;
 
     /// Takes what the watches have to report. Not safe beside other feeds.
-    void gather(bool restored);
+    void gather();
     /// How far it has read the publisher's changes.
     [[nodiscard]] std::uint64_t position() const { return position_; }
     [[nodiscard]] bool is_behind(const Published& published) const {

@@ -12,7 +12,10 @@ enum TypeFlag : std::uint8_t {
     tag_flag = 8
 };
 
-bool is_kept_by_each_side(ColumnView column) { return column.name() == "weft::Replicated"; }
+bool is_kept_by_each_side(WorldView world, ColumnView column) {
+    return column == column_of_type(world, type_info<Replicated>) ||
+           column == column_of_type(world, type_info<Local>);
+}
 
 }  // namespace
 
@@ -28,11 +31,11 @@ SentType& Catalogue::add(WorldView world, Entity id) {
             " is not a component of this world. List ids such as world.component<T>().id().");
     }
     const std::string name{column.name()};
+    if (is_kept_by_each_side(world, column)) io::refuse(name + " cannot be sent. Leave it out.");
     if (!column.is_described()) {
         io::refuse("the component " + name + " has no described fields. Write WEFT_FIELDS(" + name +
                    (column.is_tag() ? ")" : ", its members...)") + " after the type.");
     }
-    if (is_kept_by_each_side(column)) io::refuse(name + " cannot be sent. Leave it out.");
     if (types_.size() == most_types)
         io::refuse("there are more than 4,096 types to send, which is the limit.");
     positions_.emplace(id, static_cast<std::uint32_t>(types_.size()));
@@ -132,7 +135,7 @@ bool Catalogue::is_current() const {
 }
 
 Entity Catalogue::to_sent(Entity entity) const {
-    if (!is_component_id(entity) || entity == any) return entity;
+    if (is_simulated(entity) || entity == any) return entity;
     const std::uint32_t position = find(entity);
     return position != none ? Entity{first_component_index + position, 1} : Entity{};
 }

@@ -50,7 +50,7 @@ public:
     [[nodiscard]] bool is_current() const;
 
     /// Packets call the nth type by the handle (first_component_index + n, 1), and any other type
-    /// null. These two leave other handles as they are.
+    /// or a local entity null. These two leave other handles as they are.
     [[nodiscard]] Entity to_sent(Entity entity) const;
     [[nodiscard]] Entity from_sent(Entity entity) const;
     /// The type of a pair's value; null if it has none. The target is as sent.

@@ -11,7 +11,7 @@ std::uint64_t random_salt() {
     return std::uint64_t{device()} << 32U | device();
 }
 
-bool is_ordinary(Entity entity) { return entity.generation() != 0 && !is_component_id(entity); }
+bool is_ordinary(Entity entity) { return entity.generation() != 0 && is_simulated(entity); }
 
 template <class T> bool has_repeats(std::vector<T>& items) {
     std::ranges::sort(items);

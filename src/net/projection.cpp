@@ -386,7 +386,7 @@ void Projection::list_early_spawns() {
         const std::uint32_t position = catalogue().find(id);
         if (position == none) continue;
         const SentType& type = catalogue().types()[position];
-        world_.query<>().with(id).without<Replicated>().collect(entities_);
+        world_.query<>().with(id).without<Replicated, Local>().collect(entities_);
         for (const Entity entity : entities_) {
             held_bytes_.clear();
             view_.find(entity, id).with_value([&](const void* value) {

@@ -8,7 +8,7 @@
 namespace weft::detail::net {
 namespace {
 
-bool can_be_published(Entity entity) { return entity && !is_component_id(entity); }
+bool can_be_published(Entity entity) { return entity && is_simulated(entity); }
 
 }  // namespace
 
@@ -177,6 +177,7 @@ void Published::read_pairs(std::uint32_t number, std::size_t type) {
     encoded_.clear();
     for_each_link_from(world_, relation.column, item.slot, [&](const IdView& link) {
         const Entity target = world_.handle(link.target);
+        if (target.is_local()) return;
         const Entity sent = catalogue_->to_sent(target);
         if (!sent) {
             io::refuse("entity " + to_string(item.entity) + " has the pair " +

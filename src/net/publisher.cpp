@@ -44,7 +44,7 @@ void PublisherState::tick(std::uint64_t number) {
     }
     changes.drop_before(oldest);
 
-    for (FeedState* feed : feeds) feed->audience.gather(restored_);
+    for (FeedState* feed : feeds) feed->audience.gather();
     io::or_error(view, "Publisher::tick", [&] { published->update(restored_); });
     restored_ = false;
     last_tick = number;

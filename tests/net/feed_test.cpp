@@ -269,6 +269,7 @@ TEST(Feed, NamesEachMistake) {
     expect_mentions(refusal({}), {"nothing to send"});
     expect_mentions(refusal({.components = ids<Undescribed>(link.server)}), {"WEFT_FIELDS"});
     expect_mentions(refusal({.components = {link.server.spawn()}}), {"not a component"});
+    expect_mentions(refusal({.components = ids<weft::Local>(link.server)}), {"cannot be sent"});
     expect_mentions(refusal({.owner_only = ids<weft::ChildOf>(link.server)}), {"owner_only"});
     expect_mentions(refusal({.components = {position}, .quantised = {{position, "z"}}}),
                     {"Position.z"});

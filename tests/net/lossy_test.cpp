@@ -47,8 +47,9 @@ struct Facts {
           burning(world.has<Burning>(entity)),
           disabled(world.has<weft::Disabled>(entity)),
           parent(world.parent(entity)) {
-        for (const Entity target : world.targets<Likes>(entity))
-            links[{0, target}] = world.get<Likes>(entity, target).amount;
+        for (const Entity target : world.targets<Likes>(entity)) {
+            if (!target.is_local()) links[{0, target}] = world.get<Likes>(entity, target).amount;
+        }
         for (const Entity target : world.targets<Allied>(entity)) links[{1, target}] = 0;
     }
     [[nodiscard]] bool is_bare() const {
@@ -108,7 +109,7 @@ struct Client {
     Wire down;
     Wire up;
     Entity player;
-    Entity camera = world.spawn(Position{-1, -1});
+    Entity camera = world.spawn(weft::Local{}, Position{-1, -1});
     /// Set if it rewinds, which may take an entity back.
     std::optional<weft::History> history;
 
@@ -211,7 +212,7 @@ private:
         const Entity entity = any_entity();
         const Entity other = any_entity();
         const int number = dice_.below(1000);
-        switch (dice_.below(20)) {
+        switch (dice_.below(21)) {
             case 0: server_.destroy(entity); break;
             case 1: set_or_remove(entity, point()); break;
             case 2: set_or_remove(entity, Health{number, number % 2 == 0}); break;
@@ -245,6 +246,13 @@ private:
                                   : void(server_.remove_resource<Score>());
                 break;
             case 17: rearrange(); break;
+            case 18:
+                server_.destroy(spark_);
+                spark_ = server_.spawn(weft::Local{}, point());
+                server_.add<ChildOf>(spark_, entity);
+                server_.set(other, spark_, Likes{});
+                server_.set(other, Aim{spark_});
+                break;
             default:
                 toggle<VisibleTo>(entity, clients_[static_cast<std::size_t>(number % 3)].player);
         }
@@ -312,7 +320,8 @@ private:
         for (const Entity entity : entities_) {
             if (!server_.alive(entity)) continue;
             Facts facts{server_, entity};
-            if (!facts.is_bare() || !server_.children(entity).empty() ||
+            const auto children = weft::test::listed(server_.children(entity));
+            if (!facts.is_bare() || !std::ranges::all_of(children, &Entity::is_local) ||
                 !server_.sources<Likes>(entity).empty())
                 moment.emplace(entity, std::move(facts));
         }
@@ -456,6 +465,7 @@ private:
     weft::Publisher publisher_{server_, all_types(server_)};
     Space space_{server_, 20};
     std::vector<Entity> entities_;
+    Entity spark_;
     weft::Snapshot saved_;
     std::vector<Entity> saved_entities_;
     std::map<int, Moment> moments_;

@@ -121,6 +121,8 @@ TEST(Prediction, AClientRunsAheadAndIsCorrected) {
     ASSERT_TRUE(link.settle());
     const Entity own = link.local(ship);
     link.replica.predict(own);
+    const Entity camera = link.client.spawn(weft::Local{}, Position{});
+    link.client.add<ChildOf>(camera, own);
     weft::History history{link.client, 16};
     const auto fly = [](weft::World& world, Entity entity) { ++world.get_mut<Position>(entity).x; };
     const auto advance = [&] {
@@ -146,12 +148,15 @@ TEST(Prediction, AClientRunsAheadAndIsCorrected) {
         ASSERT_EQ(link.client.get<Position>(own).x, present);
         ASSERT_EQ(link.replica.latest<Position>(own), link.server.get<Position>(ship));
         ASSERT_EQ(link.replica.correction(), tick);
+        link.client.set(camera, Position{present, 0});
         history.rewind(static_cast<std::size_t>(history.frame() - tick));
         ASSERT_FALSE(link.replica.correction());
         while (history.frame() < tick + lead) advance();
         ASSERT_EQ(link.client.get<Position>(own), (Position{present + 1, tick >= 3 ? 5.F : 0.F}));
         ASSERT_EQ(link.local(rock), tick >= 4 && tick < 8 ? own_rock : Entity{});
-        ASSERT_EQ(link.client.size(), link.server.size());
+        ASSERT_EQ(link.client.size(), link.server.size() + 1);
+        ASSERT_EQ(link.client.get<Position>(camera).x, present);
+        ASSERT_EQ(link.client.parent(camera), own);
     }
 }
 
@@ -183,6 +188,7 @@ TEST(Prediction, AnEarlySpawnBecomesTheServersEvenAfterAReplay) {
     weft::History history{link.client, 2};
     history.capture();
     const auto shoot = [&] { return link.client.spawn(Aim{link.local(rock)}, Position{9, 9}); };
+    link.client.spawn(weft::Local{}, Aim{link.local(rock)});
     const Entity early = shoot();
     const Entity stray = link.client.spawn(Aim{});
     const Entity shot = link.server.spawn(Aim{rock}, Position{1, 1});

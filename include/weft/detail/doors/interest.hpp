@@ -13,7 +13,7 @@ class WatchedQuery {
 public:
     template <class... Terms>
     explicit WatchedQuery(const Query<Terms...>& query)
-        : watch(query.watch()), spec_(Internals::spec(query)) {}
+        : watch(query.watch().local()), spec_(Internals::spec(query)) {}
 
     [[nodiscard]] bool is_of(const World& world) const {
         return &spec_.storage() == &Internals::storage(world);
