@@ -60,7 +60,8 @@ Result load(World& world, const std::filesystem::path& path, const LoadOptions& 
 Result load(World& world, std::span<const std::byte> data, const LoadOptions& options = {});
 
 /// Adds a save's entities under new handles, and redirects their pairs and entity fields. Its
-/// resources are left out. Bad input changes nothing.
+/// resources are left out. Bad input changes nothing. For a saved part, the time does not depend
+/// on the size of the world.
 Result merge(World& world, const std::filesystem::path& path, const MergeOptions& options = {});
 /// The same, from memory.
 Result merge(World& world, std::span<const std::byte> data, const MergeOptions& options = {});
@@ -78,11 +79,57 @@ Result save_json(const World& world, std::vector<std::byte>& out);
 Result load_json(World& world, const std::filesystem::path& path, const LoadOptions& options = {});
 /// The same, from memory.
 Result load_json(World& world, std::span<const std::byte> data, const LoadOptions& options = {});
-/// Adds a scene's entities under new handles.
+/// Adds a scene's entities under new handles. A name that the scene lacks is a path in the world.
 Result merge_json(World& world, const std::filesystem::path& path,
                   const MergeOptions& options = {});
 /// The same, from memory.
 Result merge_json(World& world, std::span<const std::byte> data, const MergeOptions& options = {});
+
+/// @}
+
+namespace detail {
+/// A query, whatever its terms.
+struct MatchesOf {
+    const QuerySpec& query;
+};
+/// Each writes to the file, if there is one, and otherwise to `out`.
+Result save_part(MatchesOf matches, const std::filesystem::path* path, std::vector<std::byte>* out,
+                 const SaveOptions& options);
+Result save_part_json(MatchesOf matches, const std::filesystem::path* path,
+                      std::vector<std::byte>* out);
+}  // namespace detail
+
+/// \name Parts of worlds
+/// These write the present matches of a query, without resources, and consume no changes. Once the
+/// part is merged, a reference out of it leads to the same entity if that has stayed alive, or else
+/// to the one that has its path. Otherwise it is null, and such a pair or tag is left out.
+///
+/// The world remembers those entities, in a way that is saved and rewound with it and that no
+/// checksum covers. So if one has no path, the save fails in a const world or a parallel system.
+/// @{
+
+/// Writes the matches to a file, as a binary save.
+template <class... Terms>
+Result save(const Query<Terms...>& matches, const std::filesystem::path& path,
+            const SaveOptions& options = {}) {
+    return detail::save_part({detail::Internals::spec(matches)}, &path, nullptr, options);
+}
+/// The same, to memory. `out` is replaced on success.
+template <class... Terms>
+Result save(const Query<Terms...>& matches, std::vector<std::byte>& out,
+            const SaveOptions& options = {}) {
+    return detail::save_part({detail::Internals::spec(matches)}, nullptr, &out, options);
+}
+/// Writes the matches to a file, as a scene.
+template <class... Terms>
+Result save_json(const Query<Terms...>& matches, const std::filesystem::path& path) {
+    return detail::save_part_json({detail::Internals::spec(matches)}, &path, nullptr);
+}
+/// The same, to memory, in UTF-8.
+template <class... Terms>
+Result save_json(const Query<Terms...>& matches, std::vector<std::byte>& out) {
+    return detail::save_part_json({detail::Internals::spec(matches)}, nullptr, &out);
+}
 
 /// @}
 /// \name Deltas

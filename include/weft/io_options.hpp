@@ -11,6 +11,8 @@
 
 namespace weft {
 
+class HandleMap;
+
 /// How much outside data may ask for. Input past a limit is refused, and changes nothing.
 struct Limits {
     /// The size of the input, both as stored and after decompression.
@@ -81,6 +83,10 @@ struct MergeOptions {
     LoadOptions load{};
     /// If given, it is refilled with the new handles on success.
     std::vector<Entity>* added = nullptr;
+    /// If given, it is replaced on success with a map from the handles in the file to the new ones.
+    HandleMap* handles = nullptr;
+    /// If given, a living entity that gets as its children those that would have no parent.
+    Entity parent{};
 };
 
 /// Options for binary saves.

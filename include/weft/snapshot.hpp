@@ -1,6 +1,6 @@
 #pragma once
 
-// Copies of a world's state: snapshots, a history to rewind, clones and merges.
+// Copies of a world's state: snapshots, a history to rewind, clones, merges and transfers.
 
 #include <cstddef>
 #include <cstdint>
@@ -68,7 +68,7 @@ void restore(World& world, const Snapshot& snapshot);
 /// listeners, queries and transient values. The errors are those of capture().
 [[nodiscard]] World clone(const World& world);
 
-/// Which entity merge() made for each that it copied.
+/// Which entity merge() or transfer() made for each that it brought.
 class HandleMap {
 public:
     /// One copied entity.
@@ -94,6 +94,7 @@ private:
 namespace detail {
 
 HandleMap merge_matches(Storage& into, const QuerySpec& matches);
+HandleMap transfer_matches(const QuerySpec& matches, Storage& into);
 Connection listen_for_restore(Storage& storage, const Callable& callable);
 
 }  // namespace detail
@@ -110,6 +111,16 @@ HandleMap merge(World& into, const World& from);
 template <class... Terms> HandleMap merge(World& into, const Query<Terms...>& matches) {
     return detail::merge_matches(detail::Internals::storage(into),
                                  detail::Internals::spec(matches));
+}
+
+/// Moves the present matches of a query, with all their descendants, into another world.
+///
+/// It is a merge() that also brings transient values and those that can only be moved, followed by
+/// a destroy() of the originals. Both worlds' listeners hear of it, those of `into` first. If it
+/// throws before that, neither world has changed; if a listener throws, the move is completed.
+template <class... Terms> HandleMap transfer(const Query<Terms...>& matches, World& into) {
+    return detail::transfer_matches(detail::Internals::spec(matches),
+                                    detail::Internals::storage(into));
 }
 
 /// Calls `listener()` after each restore, rewind or load of the world, once the world is whole.

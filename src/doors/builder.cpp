@@ -98,7 +98,7 @@ void WorldBuilder::finish() {
 
 HandleMap WorldBuilder::merge() {
     finish();
-    return merge_scratch(target_, scratch_);
+    return merge_scratch(target_, scratch_, living_of_, has_transients_);
 }
 
 }  // namespace weft::detail

@@ -4,6 +4,7 @@
 // side, which nothing listens to, and then commits them all or nothing. builder_live.hpp does the
 // same for single entities and values of a world in use.
 
+#include "doors/view_parts.hpp"
 #include "doors/view_pending.hpp"
 #include "doors/view_placement.hpp"
 #include "snapshot/transfer.hpp"
@@ -21,6 +22,8 @@ public:
 
     /// What has been staged. The views and slots that a call takes are those of this one.
     [[nodiscard]] WorldView staged() const { return WorldView{&state_}; }
+    /// The world that it will be committed to. A component has the same id in both.
+    [[nodiscard]] WorldView target() const { return target_; }
 
     /// The group of those among these columns that are paged.
     GroupView group(std::span<const ColumnView> columns, bool owns_pages = false);
@@ -39,8 +42,8 @@ public:
 
     /// The slot of a living entity. A component is given one if it has none yet.
     Slot slot_of(Entity entity) { return slot_for(state_, entity); }
-    /// The column of a living entity or component.
-    ColumnView open(Entity id) { return ColumnView{&state_.registry.open(id)}; }
+    /// The column of a living entity or component. That of a stand-in has the traits of its entity.
+    ColumnView open(Entity id);
     void set_traits(ColumnView column, Traits traits) {
         state_.registry.set_traits(own(column), traits);
     }
@@ -65,6 +68,24 @@ public:
         set_resource(state_, column.type(), source);
     }
 
+    /// Gives a slot the id `column`, as a pair unless `to` is `none`, with a copy of the value of
+    /// an id of either world. That must be copyable, and its entity fields go through `map`.
+    void add_copy(const IdView& original, ColumnView column, Slot slot, Slot to,
+                  Entity (*map)(void*, Entity), void* context);
+
+    /// For a merge, after create_entities(): the staged entity that stands for one of the target.
+    /// It is not merged, and whatever names it comes to name that one. Null for a dead entity; a
+    /// component stands for itself.
+    Entity stand_in(Entity living);
+    /// Null unless the staged entity is a stand-in.
+    [[nodiscard]] Entity stands_for(Entity staged) const;
+    /// Gives a living entity's stand-in copies of all that the entity holds, except for ChildOf and
+    /// links to local entities.
+    [[nodiscard]] std::string fill_stand_in(Entity living);
+
+    void add_anchors(std::vector<Anchor> anchors) {
+        if (!anchors.empty()) open_anchors(state_).add(state_, std::move(anchors));
+    }
     void add_filter(PendingFilter filter) { filters_.push_back(std::move(filter)); }
     /// Starts a type's queue, to which the next two add.
     void open_events(ColumnView column, std::uint64_t first, std::size_t count);
@@ -106,6 +127,14 @@ private:
     std::uint32_t settled_ = 0;
     std::vector<PendingFilter> filters_;
     EventQueue* queue_ = nullptr;
+    /// Between the bits of the target's entities and those of their stand-ins.
+    HashMap stand_in_of_{state_.heap};
+    HashMap living_of_{state_.heap};
+    /// The entities whose stand-ins have been filled.
+    HashMap filled_{state_.heap};
+    std::uint32_t tried_indexes_ = 0;
+    /// Whether a transient value has been copied, as no file has one.
+    bool has_transients_ = false;
 };
 
 }  // namespace weft::detail

@@ -6,6 +6,7 @@
 
 #include "relations/local_links.hpp"
 #include "schedule/scheduler.hpp"
+#include "snapshot/anchors.hpp"
 
 namespace weft::detail {
 
@@ -23,6 +24,14 @@ bool ColumnView::has_simulated_links() const {
             return true;
     }
     return false;
+}
+
+std::vector<ColumnView> WorldView::resources() const {
+    std::vector<ColumnView> found{state_->registry.resources.begin(),
+                                  state_->registry.resources.end()};
+    for (const TypeInfo* hidden : {&type_info<Anchors>, &type_info<AnchorLog>})
+        std::erase(found, ColumnView{state_->registry.find(*hidden)});
+    return found;
 }
 
 std::vector<ColumnView> WorldView::columns_of(Slot slot) const {

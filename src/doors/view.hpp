@@ -169,10 +169,8 @@ public:
     [[nodiscard]] std::vector<ColumnView> columns() const {
         return {state_->registry.columns.begin(), state_->registry.columns.end()};
     }
-    /// Those that have a resource, oldest first.
-    [[nodiscard]] std::vector<ColumnView> resources() const {
-        return {state_->registry.resources.begin(), state_->registry.resources.end()};
-    }
+    /// Those that have a resource of the program's, oldest first.
+    [[nodiscard]] std::vector<ColumnView> resources() const;
     [[nodiscard]] ColumnView column(Entity id) const {
         return ColumnView{state_->registry.find(id)};
     }

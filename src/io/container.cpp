@@ -62,6 +62,11 @@ void check_magic(Bytes input) {
 
 }  // namespace
 
+bool is_part(Bytes input) {
+    constexpr std::size_t at = magic.size() + sizeof latest_version;
+    return input.size() > at && static_cast<Content>(input[at]) == Content::part;
+}
+
 void check_size(std::uint64_t size, const Limits& limits) {
     if (size <= limits.max_bytes) return;
     refuse("it is larger than the limit of " + std::to_string(limits.max_bytes) +

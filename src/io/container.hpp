@@ -6,7 +6,10 @@
 
 namespace weft::detail::io {
 
-enum class Content : std::uint8_t { save = 'S', delta = 'D' };
+enum class Content : std::uint8_t { save = 'S', delta = 'D', part = 'P' };
+
+/// Whether the input claims to be a saved part of a world.
+bool is_part(Bytes input);
 
 std::vector<std::byte> seal(Content content, Bytes payload, int compression,
                             std::uint16_t version = 1);

@@ -21,6 +21,20 @@ Contents::Contents(WorldView of, Scope part)
         return !covers(column) || !(column.has_simulated_holders() || column.has_simulated_links());
     });
     std::erase_if(resources, [&](ColumnView column) { return !covers(column); });
+    finish_lists();
+}
+
+Contents::Contents(WorldView of, const std::vector<Slot>& slots) : world(of) {
+    std::unordered_set<Entity> listed;
+    for (const Slot slot : slots) {
+        for (const IdView& id : ids_of(slot)) {
+            if (listed.insert(id.column.id()).second) columns.push_back(id.column);
+        }
+    }
+    finish_lists();
+}
+
+void Contents::finish_lists() {
     std::ranges::sort(columns, {}, [](ColumnView column) {
         return std::tuple{!column.is_component(), column.name(), column.id()};
     });

@@ -31,6 +31,8 @@ class Contents {
 public:
     /// Refuses a type in use that is neither described nor transient.
     explicit Contents(WorldView of, Scope part = {});
+    /// As if only these entities' ids were in use, and there were no resources.
+    Contents(WorldView of, const std::vector<Slot>& slots);
 
     /// The saved name of a component.
     [[nodiscard]] std::string_view name_of(Entity component) const {
@@ -107,6 +109,8 @@ public:
     std::vector<ColumnView> resources;
 
 private:
+    /// Sorts the columns, and refuses those that have no name.
+    void finish_lists();
     /// False for a local entity, and for a transient component without a name. Refuses any other
     /// component without one.
     [[nodiscard]] bool admits(Entity entity) const {

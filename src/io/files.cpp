@@ -5,6 +5,8 @@
 
 #include "io/container.hpp"
 #include "io/file.hpp"
+#include "io/part/arrival.hpp"
+#include "io/part/format.hpp"
 #include "io/save/format.hpp"
 #include "io/scene/scene.hpp"
 
@@ -31,6 +33,8 @@ struct Input {
         const Bytes bytes = path != nullptr ? Bytes{file} : memory;
         if (format == Format::json) return read_scene(bytes, loader);
         std::vector<std::byte> unpacked;
+        if (is_part(bytes))
+            return read_part(unseal(Content::part, bytes, limits, unpacked), loader);
         read_save(unseal(Content::save, bytes, limits, unpacked), loader);
     }
 };
@@ -64,7 +68,13 @@ Result merge_from(World& world, const Input& input, Format format, const MergeOp
     Reading reading{options.load, automatic_for(format)};
     Loader loader{world, true, reading};
     Result result = attempt(name_of(input.path, format), [&] {
+        if (options.parent && (!world.alive(options.parent) || !is_simulated(options.parent))) {
+            refuse("MergeOptions::parent is " + to_string(options.parent) +
+                   ", which is dead, local or a component. Give another, or leave it null.");
+        }
+        loader.default_parent = options.parent;
         input.read_into(loader, format);
+        settle_arrivals(loader);
         for (const ColumnView column : loader.world.resources()) {
             reading.note("The resource " + quote(column.name()) +
                          " was left out: merging adds only entities.");
@@ -72,39 +82,67 @@ Result merge_from(World& world, const Input& input, Format format, const MergeOp
         return reading.finish();
     });
     if (!result) return result;
-    const HandleMap copies = loader.merge();
-    if (options.added == nullptr) return result;
-    options.added->clear();
-    for (const auto& entry : copies) options.added->push_back(entry.copy);
+    HandleMap copies = loader.merge();
+    if (options.added != nullptr) {
+        options.added->clear();
+        for (const auto& entry : copies) options.added->push_back(entry.copy);
+    }
+    if (options.handles != nullptr) *options.handles = std::move(copies);
     return result;
 }
 
-/// Writes to the file, if there is one, and otherwise to `out`.
+/// A file, if there is one, or else a block of memory.
+struct Output {
+    const Path* path;
+    std::vector<std::byte>* memory;
+
+    void put_scene(const std::string& text, Result& result) const {
+        if (text.size() >= max_scene_bytes)
+            refuse("a JSON scene must be smaller than 2 GiB. Use a binary save.");
+        note_size(text.size(), result);
+        const Bytes bytes = as_bytes(text);
+        if (path != nullptr) return replace_file(*path, bytes, result);
+        memory->assign(bytes.begin(), bytes.end());
+    }
+
+    void put_binary(Content content, const Payload& payload, int compression,
+                    Result& result) const {
+        auto sealed = seal(content, payload.bytes.bytes(), compression, payload.version);
+        note_size(payload.bytes.size(), result);
+        path != nullptr ? replace_file(*path, sealed, result) : memory->swap(sealed);
+    }
+
+    static void note_size(std::size_t size, Result& result) {
+        if (size <= Limits{}.max_bytes) return;
+        result.add_note("It takes " + std::to_string(size) +
+                        " bytes, so loading it needs a higher Limits::max_bytes.");
+    }
+};
+
 Result save_to(const World& world, const Path* path, std::vector<std::byte>* out, Format format,
                int compression = 0) {
+    const Output output{path, out};
     return attempt(name_of(path, format), [&] {
         Result result;
-        std::vector<std::byte> sealed;
-        std::string text;
-        std::size_t size = 0;
-        if (format == Format::json) {
-            size = (text = write_scene(world, result)).size();
-            if (size >= max_scene_bytes)
-                refuse("a JSON scene must be smaller than 2 GiB. Use a binary save.");
-        } else {
-            const auto [payload, version] = write_save(world, result);
-            size = payload.size();
-            sealed = seal(Content::save, payload.bytes(), compression, version);
-        }
-        if (size > Limits{}.max_bytes)
-            result.add_note("It takes " + std::to_string(size) +
-                            " bytes, so loading it needs a higher Limits::max_bytes.");
-        const Bytes bytes = format == Format::json ? as_bytes(text) : Bytes{sealed};
-        if (path != nullptr) {
-            replace_file(*path, bytes, result);
-        } else {
-            format == Format::json ? out->assign(bytes.begin(), bytes.end()) : out->swap(sealed);
-        }
+        format == Format::json
+            ? output.put_scene(write_scene(world, result), result)
+            : output.put_binary(Content::save, write_save(world, result), compression, result);
+        return result;
+    });
+}
+
+Result save_part_to(MatchesOf matches, const Output& output, Format format, int compression = 0) {
+    return attempt(name_of(output.path, format), [&] {
+        Result result;
+        WorldPart part{MatchList{matches.query}};
+        part.note_omissions(result);
+        const bool json = format == Format::json;
+        const std::string text = json ? write_scene(part, result) : std::string{};
+        const Payload payload{json ? ByteWriter{} : write_part(part, result), 2};
+        NewAnchors anchors{part.world, part.take_new_anchors()};
+        json ? output.put_scene(text, result)
+             : output.put_binary(Content::part, payload, compression, result);
+        anchors.keep();
         return result;
     });
 }
@@ -113,6 +151,16 @@ Result save_to(const World& world, const Path* path, std::vector<std::byte>* out
 }  // namespace detail::io
 
 namespace io = detail::io;
+
+Result detail::save_part(MatchesOf matches, const std::filesystem::path* path,
+                         std::vector<std::byte>* out, const SaveOptions& options) {
+    return io::save_part_to(matches, {path, out}, io::Format::binary, options.compression);
+}
+
+Result detail::save_part_json(MatchesOf matches, const std::filesystem::path* path,
+                              std::vector<std::byte>* out) {
+    return io::save_part_to(matches, {path, out}, io::Format::json);
+}
 
 Result save(const World& world, const std::filesystem::path& path, const SaveOptions& options) {
     return io::save_to(world, &path, nullptr, io::Format::binary, options.compression);

@@ -17,6 +17,11 @@ inline void construct_default(const TypeInfo& type, void* value) {
     std::memset(value, 0, type.size);
 }
 
+[[noreturn]] inline void refuse_twice(WorldView world, Slot slot, ColumnView column) {
+    refuse("entity " + to_string(world.handle(slot)) + " would get " + world.spell(column.id()) +
+           " twice. Check the aliases.");
+}
+
 /// The Source of a value that starts as the default, and is then passed to `fill(void*)`.
 template <class Fill> class Filler : Pinned {
 public:
@@ -53,6 +58,7 @@ public:
         : WorldBuilder(target, for_merging),
           world(staged()),
           reading(progress),
+          merging(for_merging),
           charged_(world.heap().bytes()) {}
 
     void create(const Handles& handles) {
@@ -80,6 +86,9 @@ public:
 
     const WorldView world;
     Reading& reading;
+    const bool merging;
+    /// MergeOptions::parent.
+    Entity default_parent;
 
 private:
     std::size_t charged_;

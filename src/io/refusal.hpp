@@ -23,6 +23,7 @@ inline constexpr std::uint64_t max_scene_bytes = std::uint64_t{1} << 31U;
 /// What the core and the readers keep for one entity, roughly.
 inline constexpr std::uint64_t bytes_per_entity = 48;
 inline constexpr std::uint64_t bytes_per_link = 32;
+inline constexpr std::uint64_t bytes_per_outsider = 64;
 /// What the reader of a scene adds to that: a node, its entries in indexes, and its place in lists.
 inline constexpr std::uint64_t bytes_per_scene_node = 256;
 

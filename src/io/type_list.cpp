@@ -4,7 +4,8 @@ namespace weft::detail::io {
 
 Writer::Writer(const Contents& contents)
     : contents_(contents), map_([this](Entity entity) {
-          if (is_simulated(entity) || entity == any) return entity;
+          if (is_simulated(entity)) return ordinary ? ordinary(entity) : entity;
+          if (entity == any) return entity;
           return contents_.nameable(entity) ? Entity{first_component_index + type(entity), 1}
                                             : Entity{};
       }) {}
@@ -60,7 +61,7 @@ SavedType* Parser::type_of(Entity saved) {
 
 Entity Parser::translate(Entity saved) {
     SavedType* type = type_of(saved);
-    if (type == nullptr) return saved;
+    if (type == nullptr) return ordinary ? ordinary(saved) : saved;
     return type->column || accepts(*type) ? type->column.id() : Entity{};
 }
 

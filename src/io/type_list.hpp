@@ -35,6 +35,8 @@ public:
     }
 
     ByteWriter body;
+    /// If set, it translates every handle but a component's and the wildcard.
+    EntityMapper ordinary;
     /// As Parser::first_page.
     std::uint32_t first_page = 0;
     /// The number that each of the world's pages has in a file, which leaves out the local ones.
@@ -88,6 +90,8 @@ public:
     const WorldView world;
     ByteReader in;
     Reading& reading;
+    /// If set, translate() passes it every handle but a component's.
+    EntityMapper ordinary;
     /// The world's page for the first of a save's. It is 1 where that one is too full for page 0.
     std::uint32_t first_page = 0;
 

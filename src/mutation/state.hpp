@@ -109,6 +109,8 @@ struct State : Matcher {
     Recycler<HashMap> maps;
     CompactionLists compaction;
     Signal on_restore{heap};
+    /// Rises with each restore. A frame that has the present number is of the world's own past.
+    std::uint64_t branch = 0;
     /// Owns the working memory of restores, once there has been one.
     WeakWorld restore_plan;
     Timeline timeline{heap};

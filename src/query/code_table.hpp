@@ -46,6 +46,10 @@ public:
         for (Slot slot = lowest_slot(code); slot != none; slot = successor(slot))
             visit(nodes_[slot].entity, slot);
     }
+    /// As for_each(), until `test(Slot)` is true.
+    template <class Test> void search(std::uint64_t code, Test test) const {
+        for (Slot slot = lowest_slot(code); slot != none && !test(slot);) slot = successor(slot);
+    }
 
     /// Ask the cache for what a change to the slot will need: its node first, and later the rest.
     WEFT_INLINE void prefetch_node(Slot slot) const { prefetch(&nodes_.get(slot)); }

@@ -126,8 +126,58 @@ private:
     Entity found_;
 };
 
-Entity find_path(Matcher& world, std::string_view path, Slot top, Among among) {
-    PathSearch search{world, path, top, among};
+/// One reading of a path for find_path_holder().
+class HolderSearch {
+public:
+    HolderSearch(Matcher& world, std::string_view path, bool among_prefabs)
+        : world_(world), path_(path), among_prefabs_(among_prefabs) {}
+
+    PathHolder scan() {
+        const Column& names = *world_.registry.name;
+        for (Slot slot = names.next_holder(0); slot != none && !is_second(slot);)
+            slot = names.next_holder(slot + 1);
+        return found_;
+    }
+
+    PathHolder search(const NameIndex& index) {
+        std::uint64_t code = 0;
+        for_each_step(path_,
+                      [&](std::string_view step) { code = NameIndex::path_code(code, step); });
+        index.by_path.search(code + (among_prefabs_ ? 1 : 0),
+                             [&](Slot slot) { return is_second(slot); });
+        return found_;
+    }
+
+private:
+    /// Counts a candidate, and says whether the path has turned out to be ambiguous.
+    bool is_second(Slot slot) {
+        const bool in_prefab = world_.registry.prefab->has(slot) || is_in_prefab(world_, slot);
+        const Entity entity = world_.handle(slot);
+        if (in_prefab != among_prefabs_ || !entity || !is_simulated(entity) || !has_path(slot))
+            return false;
+        found_ = found_.entity ? PathHolder{{}, true} : PathHolder{entity};
+        return found_.several;
+    }
+
+    [[nodiscard]] bool has_path(Slot slot) const {
+        for (std::string_view rest = path_; slot != none;) {
+            const std::size_t slash = rest.rfind('/');
+            const std::string* name = name_at(world_, slot);
+            if (name == nullptr || *name != rest.substr(slash + 1)) return false;
+            slot = parent_of(world_, slot);
+            if (slash == std::string_view::npos) return slot == none;
+            rest = rest.substr(0, slash);
+        }
+        return false;
+    }
+
+    Matcher& world_;
+    std::string_view path_;
+    bool among_prefabs_;
+    PathHolder found_;
+};
+
+template <class Search> auto run_search(Matcher& world, Search search) {
     {
         world.names_lock.lock_shared();
         const Finally unlock{[&] { world.names_lock.unlock_shared(); }};
@@ -140,6 +190,10 @@ Entity find_path(Matcher& world, std::string_view path, Slot top, Among among) {
     if (world.names == nullptr) atomic_write(world.names, world.heap.make<NameIndex>(world));
     world.names->refresh();
     return search.search(*world.names);
+}
+
+Entity find_path(Matcher& world, std::string_view path, Slot top, Among among) {
+    return run_search(world, PathSearch{world, path, top, among});
 }
 
 bool has_spare_slash(std::string_view path) {
@@ -167,6 +221,11 @@ Entity look_up(const Storage& storage, std::string_view path, const Entity* root
     if (found || !has_spare_slash(path)) return found;
     const std::string tidy = without_spare_slashes(path);
     return tidy.empty() ? Entity{} : find_path(world, tidy, top, among);
+}
+
+PathHolder find_path_holder(const Storage& storage, std::string_view path, bool among_prefabs) {
+    Matcher& world = matcher_of(const_cast<Storage&>(storage));
+    return run_search(world, HolderSearch{world, path, among_prefabs});
 }
 
 void expect_renaming(Storage& storage, Entity entity) {

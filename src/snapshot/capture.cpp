@@ -232,6 +232,7 @@ void capture_frame(const State& state, Archive& archive, const char* operation, 
     save_groups(state.slot_table, out.frame);
     out.frame.newborn = atomic_read(state.newborn.fixed) == 0 ? state.newborn.entity : Entity{};
     out.frame.newborn_in_run = state.newborn.in_run;
+    out.frame.branch = state.branch;
     save_edges(out);
     save_readers(state, out.frame);
     out.finish();

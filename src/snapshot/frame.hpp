@@ -195,6 +195,8 @@ struct Frame : Pinned {
     /// Null unless it can still move.
     Entity newborn;
     bool newborn_in_run = false;
+    /// As State::branch, of the world that was captured.
+    std::uint64_t branch = 0;
     Vector<SavedColumn> columns;
     /// From id to position in `columns`.
     HashMap column_at;

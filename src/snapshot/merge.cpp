@@ -1,9 +1,11 @@
-// Copies entities into a world under new handles.
+// Copies or moves entities into a world under new handles.
 
 #include <weft/detail/query/cursor.hpp>
 
 #include "mutation/spawn_scope.hpp"
+#include "relations/tree.hpp"
 #include "snapshot/frame.hpp"
+#include "snapshot/moved_values.hpp"
 #include "snapshot/transfer.hpp"
 #include "storage/values.hpp"
 
@@ -44,25 +46,66 @@ private:
 
 }  // namespace
 
+struct MergeRules {
+    const char* operation = "merge";
+    Transfer transfer = Transfer::copy;
+    bool transients_too = false;
+    /// Whether the originals are to be destroyed, and so can give up what cannot be copied.
+    bool moves = false;
+    /// As for merge_scratch().
+    const HashMap* stand_ins = nullptr;
+};
+
 /// The nth entity of the birth is the copy of the nth of `originals`.
 class Merger : Pinned {
 public:
-    Merger(State& into, const State& from, Transfer transfer)
-        : into_(into), from_(from), transfer_(transfer), ids_(into) {
-        Call{into, "merge", nullptr, {}}.require_unlocked();
+    Merger(State& into, const State& from, const MergeRules& rules)
+        : into_(into), from_(from), rules_(rules), ids_(into) {
+        Call{into, rules.operation, nullptr, {}}.require_unlocked();
     }
 
     void select(const Page& page, std::uint32_t w, Word bits) {
-        for (const std::uint32_t bit : SetBits{bits & ~page.dying[w]})
-            originals_.push_back(page.number * page_slots + w * 64 + bit);
+        for (const std::uint32_t bit : SetBits{bits & ~page.dying[w]}) {
+            if (!stood_for(page.handles[w * 64 + bit]))
+                originals_.push_back(page.number * page_slots + w * 64 + bit);
+        }
     }
 
-    HandleMap run() {
+    void select(const QuerySpec& matches) {
+        Pass pass{matches, Purpose::inspect};
+        for (Cursor cursor{pass}; cursor.next();) {
+            for (const std::uint32_t w : SetBits{cursor.words})
+                select(*cursor.page, w, cursor.mask[w]);
+        }
+    }
+
+    /// Selects all that lies below what is selected. `marks` is empty, and of the source.
+    void select_descendants(SlotSet& marks) {
+        for (const Slot slot : originals_) marks.set(slot);
+        for (const Slot root : originals_) {
+            // A match below another has a walk of its own.
+            for (Slot slot = next_in_subtree(from_, root, root); slot != none;) {
+                const bool is_new = !marks.has(slot) && !is_component_id(from_.handle(slot));
+                if (is_new) marks.set(slot);
+                slot = next_in_subtree(from_, root, slot, is_new);
+            }
+        }
+        originals_.clear();
+        for (auto page = marks.next_page(0); page != none; page = marks.next_page(page + 1)) {
+            for (std::uint32_t w = 0; w < page_words; ++w)
+                select(*from_.slot_table.pages[page], w, marks.words(page)[w]);
+        }
+    }
+
+    /// What a listener throws is left in `thrown`.
+    HandleMap run(FirstException& thrown) {
         for (const Slot slot : originals_) survey(slot);
         std::sort(pairs_.begin(), pairs_.end(), [&](const HeldId& a, const HeldId& b) {
             return from_.edges[a.edge].serial < from_.edges[b.edge].serial;
         });
         SpawnScope birth{into_};
+        MovedValues moved{into_.heap};
+        moved_ = &moved;
         {
             // A copy constructor that changed either world would pull it from under the copy.
             const StructureLock lock_source{from_};
@@ -73,14 +116,38 @@ public:
             for (std::size_t i = 0; i < originals_.size(); ++i)
                 copy_ids(birth, originals_[i], birth.slots()[i]);
             for (const HeldId pair : pairs_) copy_pair(birth, pair);
+            moved.redirect(map_handle, this);
         }
         birth.publish();
+        moved.keep();
         ids_.keep();
-        birth.announce();
+        thrown.run([&] { birth.announce(); });
         return std::move(map_);
     }
 
+    HandleMap run() {
+        FirstException thrown;
+        HandleMap copies = run(thrown);
+        thrown.rethrow();
+        return copies;
+    }
+
 private:
+    static Entity map_handle(void* self, Entity entity) {
+        return static_cast<Merger*>(self)->copy_of(entity);
+    }
+
+    [[nodiscard]] bool is_left_out(const Column& column) const {
+        return !rules_.transients_too && is_transient(column);
+    }
+
+    // Null unless the entity is a stand-in.
+    [[nodiscard]] Entity stood_for(Entity original) const {
+        const std::uint64_t* living =
+            rules_.stand_ins != nullptr ? rules_.stand_ins->find(original.bits()) : nullptr;
+        return living != nullptr ? Entity::from_bits(*living) : Entity{};
+    }
+
     // The column here for a component of the other world, if it has one yet.
     [[nodiscard]] Column* known_as(const Column& component) const {
         if (Column* met = components_.find_pointer<Column>(component.id.bits())) return met;
@@ -102,7 +169,8 @@ private:
                    (column->role != Role::defined ||
                     Registry::spec_of(*column) != Registry::spec_of(component))) {
             into_.fail(ErrorCode::name_conflict,
-                       "merge() found that the two worlds define the component " +
+                       std::string{rules_.operation} +
+                           "() found that the two worlds define the component " +
                            std::string{component.type->label()} +
                            " differently. Give both the same definition, or rename one.");
         }
@@ -115,8 +183,12 @@ private:
         for (const HeldId holding : holdings_) {
             const Key key = key_of(from_, holding);
             const Column* home = value_column(from_, key);
-            if (is_transient(*key.column) || (home != nullptr && is_transient(*home))) continue;
-            if (home != nullptr) require_copyable(into_, "merge", *home->type, transfer_);
+            if (is_left_out(*key.column) || (home != nullptr && is_left_out(*home))) continue;
+            if (home != nullptr && rules_.moves) {
+                MovedValues::require_movable(into_, *home->type);
+            } else if (home != nullptr) {
+                require_copyable(into_, rules_.operation, *home->type, rules_.transfer);
+            }
             meet(*key.column);
             if (!key.pair) continue;
             if (is_component_id(key.target)) meet(*from_.registry.find(key.target));
@@ -132,7 +204,7 @@ private:
             return into_.slot_table.pool({home.name.data(), home.name.size()});
         key_.clear();
         from_.for_each_column(original, [&](const Column& column) {
-            if (column.is_id() && column.is_paged() && !is_transient(column))
+            if (column.is_id() && column.is_paged() && !is_left_out(column))
                 key_.push_back(known_as(column));
         });
         if (home.is_local()) return local_group(into_, {key_.data(), key_.size()});
@@ -152,8 +224,9 @@ private:
     }
 
     [[nodiscard]] Entity copy_of(Entity original) const {
-        if (!is_component_id(original) || original == any)
-            return original == any ? any : map_[original];
+        if (!original || original == any) return original;
+        if (const Entity living = stood_for(original)) return living;
+        if (!is_component_id(original)) return map_[original];
         const Column* component = from_.registry.find(original);
         const Column* column = component != nullptr ? known_as(*component) : nullptr;
         return column != nullptr ? column->id : Entity{};
@@ -169,20 +242,16 @@ private:
         const Column* home = value_column(into_, key);
         auto build = [&](void* to) {
             const TypeInfo& type = *home->type;
+            if (rules_.moves && type.copy == nullptr) return moved_->move(type, to, value);
             transfer_value(type, to, value);
             if (type.shape == nullptr || !type.shape->has_entities) return;
             Finally undo{[&] {
                 if (type.destroy != nullptr) type.destroy(type, to);
             }};
-            map_entities(
-                *type.shape, to,
-                [](void* self, Entity entity) {
-                    return static_cast<Merger*>(self)->copy_of(entity);
-                },
-                this);
+            map_entities(*type.shape, to, map_handle, this);
             undo.dismiss();
         };
-        birth.add({into_, "merge", &key, {}}, slot,
+        birth.add({into_, rules_.operation, &key, {}}, slot,
                   home != nullptr ? source_from(build) : Source{});
     }
 
@@ -191,7 +260,7 @@ private:
         list_held_ids(from_, original, holdings_);
         for (const HeldId holding : holdings_) {
             const Column& column = *holding.column;
-            if (holding.edge != none || is_transient(column)) continue;
+            if (holding.edge != none || is_left_out(column)) continue;
             if (column.layout != Layout::fields) {
                 add(birth, copy, column.id, column.value(original));
                 continue;
@@ -209,7 +278,8 @@ private:
 
     State& into_;
     const State& from_;
-    Transfer transfer_;
+    MergeRules rules_;
+    MovedValues* moved_ = nullptr;
     NewIds ids_;
     HandleMap map_;
     Vector<Slot> originals_{into_.heap};
@@ -223,9 +293,9 @@ private:
 
 namespace {
 
-HandleMap merge_world(World& into, const World& from, Transfer transfer) {
+HandleMap merge_world(World& into, const World& from, const MergeRules& rules) {
     const State& source = state_of(Internals::storage(from));
-    Merger merger{state_of(Internals::storage(into)), source, transfer};
+    Merger merger{state_of(Internals::storage(into)), source, rules};
     for (const Page* page : source.slot_table.pages) {
         if (page->local) continue;
         for (std::uint32_t w = 0; w < page_words; ++w) merger.select(*page, w, page->live[w]);
@@ -236,19 +306,38 @@ HandleMap merge_world(World& into, const World& from, Transfer transfer) {
 }  // namespace
 
 HandleMap merge_matches(Storage& into, const QuerySpec& matches) {
-    Merger merger{state_of(into), state_of(matches.storage()), Transfer::copy};
-    {
-        Pass pass{matches, Purpose::inspect};
-        for (Cursor cursor{pass}; cursor.next();) {
-            for (const std::uint32_t w : SetBits{cursor.words})
-                merger.select(*cursor.page, w, cursor.mask[w]);
-        }
-    }
+    Merger merger{state_of(into), state_of(matches.storage()), {}};
+    merger.select(matches);
     return merger.run();
 }
 
-HandleMap merge_scratch(World& into, World& scratch) {
-    return merge_world(into, scratch, Transfer::salvage);
+HandleMap transfer_matches(const QuerySpec& matches, Storage& into) {
+    matches.require_writable("transfer");
+    State& from = state_of(matches.storage());
+    const Call call{from, "transfer", nullptr, {}};
+    call.require_unlocked();
+    if (&from == &into) {
+        call.fail(ErrorCode::invalid_argument,
+                  " was given the query's own world. Give another, or use merge() to make copies.");
+    }
+    Merger merger{
+        state_of(into), from, {.operation = "transfer", .transients_too = true, .moves = true}};
+    merger.select(matches);
+    merger.select_descendants(*Borrowed<SlotSet>{from.selections, from});
+    FirstException thrown;
+    HandleMap copies = merger.run(thrown);
+    for (const HandleMap::Entry& entry : copies) {
+        if (from.alive(entry.original)) thrown.run([&] { destroy(from, entry.original); });
+    }
+    thrown.rethrow();
+    return copies;
+}
+
+HandleMap merge_scratch(World& into, World& scratch, const HashMap& stand_ins,
+                        bool transients_too) {
+    return merge_world(
+        into, scratch,
+        {.transfer = Transfer::salvage, .transients_too = transients_too, .stand_ins = &stand_ins});
 }
 
 }  // namespace detail
@@ -259,8 +348,6 @@ Entity HandleMap::operator[](Entity original) const {
     return found != end() && found->original == original ? found->copy : Entity{};
 }
 
-HandleMap merge(World& into, const World& from) {
-    return detail::merge_world(into, from, detail::Transfer::copy);
-}
+HandleMap merge(World& into, const World& from) { return detail::merge_world(into, from, {}); }
 
 }  // namespace weft

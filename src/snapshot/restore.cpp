@@ -2,6 +2,7 @@
 
 #include "mutation/listener.hpp"
 #include "schedule/restore_hooks.hpp"
+#include "snapshot/anchors.hpp"
 #include "snapshot/restoration.hpp"
 
 namespace weft::detail {
@@ -19,6 +20,16 @@ RestorePlan& plan_of(State& state) {
 
 void destroy_whole(const TypeInfo& type, void* value) {
     if (type.destroy != nullptr) type.destroy(type, value);
+}
+
+// Other archives may hold frames from after this one, so only its own stay part of the past.
+void start_branch(State& state, const Archive& archive, const Frame& frame) noexcept {
+    const bool of_own_past = archive.is_of(state) && frame.branch == state.branch;
+    for (Frame* held : archive.frames) {
+        if (of_own_past && held->branch == state.branch) ++held->branch;
+    }
+    ++state.branch;
+    if (auto* log = find_hidden_resource<AnchorLog>(state)) log->review(state, of_own_past);
 }
 
 }  // namespace
@@ -144,7 +155,9 @@ std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& f
     const StructureLock lock{state};
     restoration.plan();
     before_restore(state, archive.is_of(state));
-    return restoration.commit();
+    const std::uint64_t settled = restoration.commit();
+    start_branch(state, archive, frame);
+    return settled;
 }
 
 void announce_restore(State& state) {

@@ -15,7 +15,8 @@ World blank_like(const World& world);
 void adopt(World& world, World& scratch, void (*before_signal)(void*) = nullptr,
            void* context = nullptr);
 
-/// As merge(), but moves the values that cannot be copied.
-HandleMap merge_scratch(World& into, World& scratch);
+/// As merge(), but moves the values that cannot be copied. `stand_ins` leads from the bits of
+/// entities that are not to be copied, to those of the entities of `into` that they stand for.
+HandleMap merge_scratch(World& into, World& scratch, const HashMap& stand_ins, bool transients_too);
 
 }  // namespace weft::detail

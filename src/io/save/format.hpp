@@ -37,4 +37,10 @@ Slot read_slot(Parser& parser, Slot after = none);
 void write_pending(Writer& out, const Contents& contents, Result& result);
 void read_pending(Parser& parser, Loader& loader);
 
+// The part that lets saved parts find their targets again. Only a world with anchors has it.
+
+/// Returns the lowest version of the format that has what it wrote.
+std::uint16_t write_anchors(ByteWriter& out, WorldView world);
+void read_anchors(ByteReader& in, Loader& loader);
+
 }  // namespace weft::detail::io

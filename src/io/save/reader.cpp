@@ -18,6 +18,7 @@ public:
         for (std::size_t left = in_.count(); left != 0;) left -= read_links(left);
         for (std::size_t left = in_.count(); left != 0; --left) read_resource();
         read_pending(parser_, loader_);
+        read_anchors(in_, loader_);
         in_.expect_end();
     }
 
@@ -75,10 +76,7 @@ private:
                 parser_.skip_value(id.type);
                 continue;
             }
-            if (id.column.has(slot)) {
-                refuse("entity " + to_string(world_.handle(slot)) + " would get " +
-                       world_.spell(id.column.id()) + " twice. Check the aliases.");
-            }
+            if (id.column.has(slot)) refuse_twice(world_, slot, id.column);
             loader_.load(id.column, slot,
                          [&](void* value) { parser_.value(in_, id.type, id.column, value); });
         }

@@ -74,6 +74,7 @@ Payload write_save(WorldView world, Result& result) {
         out.value(column, column.resource());
     }
     write_pending(out, contents, result);
+    version = std::max(version, write_anchors(out.body, world));
     ByteWriter bytes = out.finish();
     return {std::move(bytes), std::max(version, out.version())};
 }

@@ -35,19 +35,14 @@ public:
         // Tags take next to no memory, but copying them takes time.
         loader_.reading.charge(ids.size(), 16);
         for (const IdView& id : ids) {
-            const auto fill = [&](void* value) {
-                if (value != nullptr)
-                    id.with_value(
-                        [&](const void* from) { copy_value(*id.home.value_shape(), value, from); });
-            };
             const ColumnView column = redirected(id.column);
             if (id.is_pair()) {
                 const Slot target = redirected(id.target);
                 if (column != world_.child_of() && loader_.obstacle(column, slot, target).empty())
-                    loader_.load_link(column, slot, target, id.home, fill);
+                    add(id, column, slot, target);
             } else if (column != world_.prefabs() && !(root && column == world_.names()) &&
                        !column.has(slot)) {
-                loader_.load(column, slot, fill);
+                add(id, column, slot, none);
             }
         }
     }
@@ -66,15 +61,28 @@ private:
         return loader_.open(copy);
     }
 
-    void copy_value(const Shape& shape, void* value, const void* original) {
-        loader_.reading.charge(outside_bytes(shape, original), 1);
+    void add(const IdView& id, ColumnView column, Slot holder, Slot target) {
+        const Shape* shape = id.home.value_shape();
+        if (shape != nullptr && !shape->trivial) {
+            id.with_value(
+                [&](const void* from) { loader_.reading.charge(outside_bytes(*shape, from), 1); });
+        }
         const auto map = [](void* context, Entity entity) {
             const auto& self = *static_cast<const Copier*>(context);
             const Slot slot = self.world_.slot(entity);
             return slot != none ? self.world_.handle(self.redirected(slot)) : entity;
         };
-        assign_value(shape, value, original);
-        map_entities(shape, value, map, this);
+        if (shape == nullptr || id.home.type().copy != nullptr) {
+            loader_.add_copy(id, column, holder, target, map, this);
+            return loader_.account();
+        }
+        // A type that C++ cannot copy can still be copied by its description.
+        const auto fill = [&](void* value) {
+            id.with_value([&](const void* from) { assign_value(*shape, value, from); });
+            map_entities(*shape, value, map, this);
+        };
+        target != none ? loader_.load_link(column, holder, target, id.home, fill)
+                       : loader_.load(column, holder, fill);
     }
 
     Loader& loader_;

@@ -32,11 +32,14 @@ public:
           loader_(loader),
           world_(loader.world),
           reading_(loader.reading),
-          tree_(check_scene(root), reading_, [this](Json entity) { return weigh(entity); }),
+          entities_(check_scene(root)),
+          around_(root, loader),
+          tree_(entities_, around_, reading_, [this](Json entity) { return weigh(entity); }),
           values_(reading_, [this](Json json) { return read_reference(json); }) {}
 
     void read() {
         create_entities();
+        read_anchors(root_, loader_);
         link_hierarchy();
         for (const SceneTree::Step& step : tree_.steps) fill(step);
         current_ = none;
@@ -92,9 +95,16 @@ private:
         return slots_[node] != none ? world_.handle(slots_[node]) : Entity{};
     }
 
-    /// Null for what has been reported as unknown.
+    /// An entity of the scene, or the stand-in for one of the world.
+    Entity read_name(Json json) {
+        if (const Index node = tree_.find(json, current_); node != none) return entity_at(node);
+        if (const auto living = tree_.find_living(json)) return loader_.stand_in(*living);
+        return entity_at(tree_.resolve(json, current_));
+    }
+
+    /// Null for what has been reported as unknown or missing.
     Entity read_reference(Json json) {
-        if (!json.is(JsonKind::object)) return entity_at(tree_.resolve(json, current_));
+        if (!json.is(JsonKind::object)) return read_name(json);
         check_keys(json, "a reference", {"component", "dead"});
         if (json.size() != 1) json.reject(R"(expected one key: "component" or "dead".)");
         if (const Json dead = json.find("dead")) {
@@ -127,6 +137,7 @@ private:
             find_type(json, name);
             return {};
         }
+        if (const auto living = tree_.find_living(json)) return loader_.stand_in(*living);
         values_.unknown(
             json, name,
             "no component or entity is named " + quote(name) + reading_.alias_advice(name), [&] {
@@ -177,7 +188,7 @@ private:
         for (const GroupView group : groups) ++members[group.number()];
         slots_.assign(groups.size(), none);
         for (Index node = 0; node < groups.size(); ++node) {
-            if (tree_.nodes[node].json.find("component")) continue;
+            if (tree_.nodes[node].json.find("component") || tree_.nodes[node].living) continue;
             const std::size_t expected = std::exchange(members[groups[node].number()], 0);
             slots_[node] = loader_.stage(groups[node], expected, tree_.nodes[node].id);
         }
@@ -185,6 +196,10 @@ private:
 
         for (Index node = 0; node < groups.size(); ++node) {
             if (slots_[node] != none) continue;
+            if (const Entity living = tree_.nodes[node].living) {
+                slots_[node] = loader_.slot_of(loader_.stand_in(living));
+                continue;
+            }
             const Json name = tree_.nodes[node].json.find("component");
             name.expect(JsonKind::string, "a component's name");
             if (const ColumnView column = find_type(name, name.string()))
@@ -194,7 +209,7 @@ private:
 
     void link_hierarchy() {
         for (Index node = 0; node < slots_.size(); ++node) {
-            if (slots_[node] == none) continue;
+            if (slots_[node] == none || tree_.nodes[node].is_original) continue;
             for (const Index child : tree_.nodes[node].children)
                 loader_.load_link(world_.child_of(), slots_[child], slots_[node], {}, [](void*) {});
             if (const Json traits = optional_member(tree_.nodes[node].json, "traits"))
@@ -206,6 +221,11 @@ private:
         current_ = step.node;
         const Json json = tree_.nodes[current_].json;
         const Slot slot = slots_[current_];
+        if (tree_.nodes[current_].is_original) {
+            const std::string problem = loader_.fill_stand_in(tree_.nodes[current_].living);
+            if (!problem.empty()) refuse("it has an instance of a prefab whose " + problem + ".");
+            return loader_.account();
+        }
         std::vector<std::pair<Slot, Slot>> copies;
         for (const auto& [original, copy] : step.copies) {
             if (slots_[original] != none && slots_[copy] != none)
@@ -278,6 +298,8 @@ private:
     Loader& loader_;
     WorldView world_;
     Reading& reading_;
+    Json entities_;
+    Surroundings around_;
     SceneTree tree_;
     ValueReader values_;
     /// For each node; `none` for a component that the program lacks.

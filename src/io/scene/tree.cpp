@@ -29,8 +29,9 @@ SceneTree::Index reject_several(Json reference, std::string_view name) {
 
 }  // namespace
 
-SceneTree::SceneTree(Json entities, Reading& reading, const Weigh& weigh)
-    : reading_(reading), checker_(reading) {
+SceneTree::SceneTree(Json entities, const Surroundings& around, Reading& reading,
+                     const Weigh& weigh)
+    : around_(around), reading_(reading), checker_(reading) {
     collect(entities, none);
     attach_to_parents();
     for (const Node& node : nodes) {
@@ -120,12 +121,14 @@ void SceneTree::attach_to_parents() {
     }
     std::ranges::sort(waiting);
     for (const auto& [length, index] : waiting) {
-        nodes[index].parent = resolve(nodes[index].json.find("parent"), none);
+        const Index parent = find_parent(nodes[index].json.find("parent"));
+        nodes[index].parent = parent;
         list_name(index);
     }
     std::ranges::sort(waiting, {}, &std::pair<std::ptrdiff_t, Index>::second);
-    for (const auto& [length, index] : waiting)
-        nodes[nodes[index].parent].children.push_back(index);
+    for (const auto& [length, index] : waiting) {
+        if (nodes[index].parent != none) nodes[nodes[index].parent].children.push_back(index);
+    }
 }
 
 bool SceneTree::lies_in(Index index, Index ancestor) const {
@@ -135,7 +138,8 @@ bool SceneTree::lies_in(Index index, Index ancestor) const {
 }
 
 // `instance_of` is a reference like any other, unless the nearest entity of that name cannot be
-// meant. Then it means the one prefab of that name, or failing that the one other entity.
+// meant. Then it means the one prefab of that name, or failing that the one other entity, or
+// failing that one of the world.
 void SceneTree::find_prefabs() {
     std::unordered_map<std::string_view, Index> prefabs;
     std::unordered_map<std::string_view, Index> others;
@@ -170,7 +174,16 @@ void SceneTree::find_prefabs() {
                         "prefab, give its path from a root, which starts with '/'.");
             }
         }
-        if (node.prefab == none) node.prefab = resolve(reference, node.parent);
+        if (node.prefab != none) continue;
+        const Index parent = node.parent;
+        const auto named = by_name_.find(name);
+        const bool is_outside = named == by_name_.end() ? find(reference, parent) == none
+                                : named->second == several
+                                    ? !candidates.contains(name)
+                                    : is_namesake(nodes[named->second]) ||
+                                          (name == path && lies_in(index, named->second));
+        const Index living = is_outside ? find_living_prefab(reference) : none;
+        nodes[index].prefab = living != none ? living : resolve(reference, parent);
     }
 }
 
@@ -326,6 +339,7 @@ SceneTree::Index SceneTree::find(Json reference, Index from) const {
     if (at != none) at = descend(reference, at, path.substr(name.size() + 1));
     // A name may hold a slash.
     if (at == none) at = nearest_named(path, from);
+    if (at == none) at = find_below_living(reference);
     return at != several ? at : reject_several(reference, path);
 }
 
@@ -347,12 +361,14 @@ SceneTree::Index SceneTree::resolve(Json reference, Index from) const {
     if (path.starts_with('#'))
         reference.reject("no entity of the scene has the id " + quote(path.substr(1)) + ".");
     std::string_view missing;
-    for (std::string_view rest = path; missing.empty() && !rest.empty();) {
+    for (std::string_view rest = path_in_world(path); missing.empty() && !rest.empty();) {
         const std::string_view name = rest.substr(0, rest.find('/'));
         if (!by_name_.contains(name)) missing = name;
         rest.remove_prefix(std::min(name.size() + 1, rest.size()));
     }
+    const bool starts_here = by_name_.contains(path.substr(0, path.find('/')));
     reference.reject("the scene has no entity " + quote(path) + "." +
+                     (starts_here ? "" : around_.advice(path)) +
                      (missing.empty() ? "" : suggest(missing, some_names())));
 }
 
@@ -363,6 +379,7 @@ std::vector<std::string_view> SceneTree::some_names() const {
     for (std::size_t i = 0; i < nodes.size() && names.size() < max_candidates; ++i) {
         if (!nodes[i].name.empty()) names.push_back(nodes[i].name);
     }
+    around_.list_names(names);
     return names;
 }
 

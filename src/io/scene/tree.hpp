@@ -7,6 +7,7 @@
 
 #include "io/scene/keys.hpp"
 #include "io/scene/spelling.hpp"
+#include "io/scene/surroundings.hpp"
 
 namespace weft::detail::io {
 
@@ -15,7 +16,7 @@ public:
     using Index = std::uint32_t;
 
     struct Node {
-        /// None for a copy that the file does not mention.
+        /// None for a copy that the file does not mention, and for a living entity.
         Json json;
         std::string_view name;
         /// Null unless the file gives it.
@@ -24,10 +25,15 @@ public:
         /// What `instance_of` names.
         Index prefab = none;
         std::vector<Index> children{};
+        /// Set if it is an entity of the world: a parent of some of the file's, or else part of a
+        /// tree that an instance copies. One entity may have several such nodes.
+        Entity living{};
+        /// Whether it is part of such a tree.
+        bool is_original = false;
     };
 
-    /// One entity that the file mentions. For an instance, `copies` pairs each node of the prefab's
-    /// tree with its copy, the roots first.
+    /// One entity that the file mentions, or a living one. For an instance, `copies` pairs each
+    /// node of the prefab's tree with its copy, the roots first.
     struct Step {
         Index node;
         std::vector<std::pair<Index, Index>> copies{};
@@ -37,11 +43,13 @@ public:
     using Weigh = std::function<std::uint64_t(Json)>;
 
     /// Refuses a scene that is past the limits before it expands any instance.
-    SceneTree(Json entities, Reading& reading, const Weigh& weigh);
+    SceneTree(Json entities, const Surroundings& around, Reading& reading, const Weigh& weigh);
 
     /// The node that a string names, as seen from `from`; `none` if there is none. Rejects a
     /// reference that could mean several.
     [[nodiscard]] Index find(Json reference, Index from) const;
+    /// As Surroundings::find(), for a string that find() did not know.
+    [[nodiscard]] std::optional<Entity> find_living(Json reference) const;
     /// As find(), but rejects what it cannot find.
     [[nodiscard]] Index resolve(Json reference, Index from) const;
     /// The candidates for a misspelt name.
@@ -60,6 +68,13 @@ private:
     void list_name(Index index);
     void attach_to_parents();
     void find_prefabs();
+    Index add_living(Entity living, Index parent);
+    /// `none` for an outsider that is not there.
+    Index find_parent(Json reference);
+    /// Follows a path that leads through a living parent back into the scene.
+    [[nodiscard]] Index find_below_living(Json reference) const;
+    /// Adds the nodes of its tree, the first time. `none` if the world has no such entity.
+    Index find_living_prefab(Json reference);
     [[nodiscard]] bool lies_in(Index index, Index ancestor) const;
     void order_steps();
     void charge_instances(const Weigh& weigh);
@@ -75,11 +90,17 @@ private:
         }
     };
 
+    const Surroundings& around_;
     Reading& reading_;
     NameChecker checker_;
     /// The nodes of the file, each after its prefab and its children.
     std::vector<Index> finished_;
     std::unordered_map<Entity, Index> by_id_;
+    std::unordered_map<Entity, Index> living_parents_;
+    std::unordered_map<Entity, Index> living_prefabs_;
+    /// The paths by which the file has named living parents.
+    std::unordered_map<std::string_view, Index> parent_paths_;
+    /// Without the living.
     std::unordered_map<std::string_view, Index> by_name_;
     std::unordered_map<std::pair<Index, std::string_view>, Index, Hash> by_parent_;
 };

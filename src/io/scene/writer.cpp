@@ -1,8 +1,7 @@
-
+#include <charconv>
 
 #include "base/utf8.hpp"
 #include "io/contents.hpp"
-
 #include "io/handle_runs.hpp"
 #include "io/scene/scene.hpp"
 #include "io/value/json.hpp"
@@ -18,10 +17,11 @@ constexpr std::string_view scene_opening = "{\n  \"weft\": 1";
 
 class SceneWriter {
 public:
-    explicit SceneWriter(WorldView world)
+    /// Without a part, it writes the whole world.
+    SceneWriter(WorldView world, WorldPart* part)
         : world_(world),
-          contents_(world),
-
+          part_(part),
+          contents_(part != nullptr ? Contents{world, part->slots()} : Contents{world}),
           reference_([this](std::string&, Entity entity) { write_reference(entity); }) {}
 
     std::string write(Result& result) {
@@ -31,10 +31,19 @@ public:
         member(1, "entities");
         out_ += '[';
         std::vector<Slot> tops =
-            contents_.holders([&](Slot slot) { return shown_parent(slot) == none; });
+            part_ != nullptr
+                ? outline_part()
+                : contents_.holders([&](Slot slot) { return shown_parent(slot) == none; });
         for (std::size_t i = 0; i < tops.size(); ++i) write_entity(tops[i], 0, tops);
         close(1, ']');
-        write_handles();
+        if (part_ != nullptr) {
+            write_anchors("outside", part_->outsiders(as_bytes(out_)));
+        } else {
+            write_handles();
+            std::vector<Outsider> anchored;
+            for (const Anchor anchor : list_anchors(world_)) anchored.push_back({anchor});
+            write_anchors("anchors", anchored);
+        }
         close(0, '}');
         out_ += '\n';
         return std::move(out_);
@@ -42,6 +51,48 @@ public:
 
 private:
     void require_version_2() { out_[scene_opening.size() - 1] = '2'; }
+
+    /// Fills `children_`, and returns the rest of the part: those without a parent, by handle, and
+    /// then the children of outsiders, in the order linked.
+    std::vector<Slot> outline_part() {
+        std::vector<std::tuple<std::uint64_t, Entity, Slot>> members;
+        for (const Slot slot : part_->slots()) {
+            const bool is_child = shown_parent(slot) != none;
+            members.emplace_back(is_child ? world_.first_link(world_.child_of(), slot).serial : 0,
+                                 world_.handle(slot), slot);
+        }
+        std::ranges::sort(members);
+        std::vector<Slot> tops;
+        for (const auto& [serial, entity, slot] : members) {
+            const Slot parent = shown_parent(slot);
+            (part_->position(parent) != none ? children_[parent] : tops).push_back(slot);
+        }
+        return tops;
+    }
+
+    template <class Visit> void for_each_child(Slot slot, Visit visit) const {
+        if (part_ == nullptr) return world_.for_each_child(slot, visit);
+        if (const auto found = children_.find(slot); found != children_.end())
+            std::ranges::for_each(found->second, visit);
+    }
+
+    void write_anchors(std::string_view key, const std::vector<Outsider>& entries) {
+        if (entries.empty()) return;
+        require_version_2();
+        member(1, key);
+        out_ += '[';
+        for (const auto& [anchor, path, in_prefab] : entries) {
+            item(2);
+            write_string(out_ += R"({"id": )", handle_text(anchor.entity));
+            if (char digits[16]; anchor.number != 0) {
+                write_string(out_ += R"(, "anchor": )",
+                             {digits, std::to_chars(digits, digits + 16, anchor.number, 16).ptr});
+            }
+            if (!path.empty()) write_string(out_ += R"(, "path": )", path);
+            out_ += !path.empty() && in_prefab ? R"(, "prefab": true})" : "}";
+        }
+        close(1, ']');
+    }
 
     void item(int indent) {
         if (out_.back() != '{' && out_.back() != '[') out_ += ',';
@@ -67,7 +118,8 @@ private:
     }
 
     void write_reference(Entity given) {
-        const Entity entity = contents_.nameable(given);
+        const bool in_part = part_ != nullptr && is_simulated(given);
+        const Entity entity = in_part ? part_->mention(given) : contents_.nameable(given);
         if (!entity) {
             out_ += "null";
         } else if (is_component_id(entity) && entity != any) {
@@ -197,7 +249,7 @@ private:
         write_holdings(slot, indent);
 
         bool opened = false;
-        world_.for_each_child(slot, [&](Slot child) {
+        for_each_child(slot, [&](Slot child) {
             if (shown_parent(child) == none || world_.handle(child).is_local()) return;
             if (level == max_nested_levels) return tops.push_back(child);
             if (!std::exchange(opened, true)) {
@@ -252,8 +304,10 @@ private:
     }
 
     WorldView world_;
+    WorldPart* part_;
     Contents contents_;
-
+    /// For a part: those of each entity's children that are in it too.
+    std::unordered_map<Slot, std::vector<Slot>> children_;
     ReferenceWriter reference_;
     /// Tells which version the values written so far need.
     SchemaWriter shapes_;
@@ -263,7 +317,11 @@ private:
 }  // namespace
 
 std::string write_scene(WorldView world, Result& result) {
-    return SceneWriter{world}.write(result);
+    return SceneWriter{world, nullptr}.write(result);
+}
+
+std::string write_scene(WorldPart& part, Result& result) {
+    return SceneWriter{part.world, &part}.write(result);
 }
 
 }  // namespace weft::detail::io

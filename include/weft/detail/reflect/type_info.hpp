@@ -47,6 +47,8 @@ struct TypeInfo {
     void (*destroy)(const TypeInfo&, void* value) = nullptr;
     /// Only for a type with neither a shape nor trivial values.
     bool (*equal)(const void* a, const void* b) = nullptr;
+    /// Moves, and leaves the source to be destroyed. Only for a C++ type without `copy`.
+    void (*move)(const TypeInfo&, void* to, void* from) = nullptr;
 
     /// The name for files and messages: the described one if there is one.
     [[nodiscard]] std::string_view label() const;
@@ -111,6 +113,9 @@ template <class T> struct TypeOperations {
     static void assign(const TypeInfo& /*type*/, void* to, const void* from) {
         overwrite(*static_cast<T*>(to), *static_cast<const T*>(from));
     }
+    static void move(const TypeInfo& /*type*/, void* to, void* from) {
+        ::new (to) T(static_cast<T&&>(*static_cast<T*>(from)));
+    }
     static void relocate(const TypeInfo& type, void* to, void* from) {
         ::new (to) T(static_cast<T&&>(*static_cast<T*>(from)));
         destroy(type, from);
@@ -164,6 +169,7 @@ template <class T> constexpr TypeInfo make_type_info() {
             if constexpr (is_trivial_value<T>) {
                 if (copyable<T>) info.copy = info.assign = copy_bytes;
                 info.relocate = relocate_bytes;
+                if (!copyable<T>) info.move = relocate_bytes;
             } else {
                 constexpr bool movable = std::is_nothrow_move_constructible_v<T>;
                 if constexpr (copyable<T>) {
@@ -176,6 +182,7 @@ template <class T> constexpr TypeInfo make_type_info() {
                     }
                 }
                 if constexpr (movable) info.relocate = Operations::relocate;
+                if constexpr (movable && !copyable<T>) info.move = Operations::move;
                 if constexpr (!std::is_trivially_destructible_v<T>)
                     info.destroy = Operations::destroy;
             }
