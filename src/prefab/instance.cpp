@@ -83,22 +83,34 @@ bool LinkedInstance::has_same_references(const BaseEntry& given, const MarkedFie
         return stands_for(ours.to, other.to);
     };
     if (std::equal(references_.begin(), references_.end(), theirs, is_same)) return true;
-    if (field.shape->kind != ShapeKind::codec) return false;
-    // A codec may sort by handle, as that of a set does, and the copies' handles sort differently.
+    // The copies' handles sort differently, which shows in a set or a map, and may in a codec.
+    const bool coded = field.shape->kind == ShapeKind::codec && field.shape->container == nullptr;
+    if (!coded && ties_.empty()) return false;
     std::vector<Entity> ours;
     std::vector<Entity> expected;
     for (const BaseReference& reference : references_) {
         ours.push_back(reference.to);
         expected.push_back(to_instance(theirs++->to));
     }
-    std::sort(expected.begin(), expected.end());
+    if (!ties_.empty()) {
+        // One dead handle is as good as another.
+        for (std::vector<Entity>* handles : {&ours, &expected}) {
+            std::ranges::replace_if(
+                *handles, [&](Entity entity) { return entity != any && !state.alive(entity); },
+                Entity{});
+            sort_ties(*handles, ties_);
+        }
+    } else {
+        std::sort(expected.begin(), expected.end());
+    }
     return ours == expected;
 }
 
 bool LinkedInstance::is_as_given(const BaseEntry& given, const TypeInfo& type,
                                  const MarkedField& field, const void* value) const {
     references_.clear();
-    const std::uint64_t mark = mark_of(field, value, references_);
+    ties_.clear();
+    const std::uint64_t mark = mark_of(field, value, references_, &ties_);
     bool is_known = false;
     for (const std::uint64_t other : given.field_marks) {
         if (other == mark) return references_.empty() || has_same_references(given, field);

@@ -58,6 +58,7 @@ private:
 
     /// Those of the field last marked.
     mutable std::vector<BaseReference> references_;
+    mutable std::vector<TiedEntries> ties_;
 };
 
 /// The key under which a copy keeps the value that it was given of a type with only an operator==.

@@ -53,9 +53,21 @@ void for_each_marked_field(const TypeInfo& type, std::string* path, Visit visit)
     visit_marked_fields(*type.shape, 0, 1, path, visit);
 }
 
-/// The mark of a field of `value`. It appends the handles that the field holds.
+/// Entries of a set or a map that differ only by their handles, so that their order is that of
+/// the handles, and another in each copy. Those of a nested container are listed first.
+struct TiedEntries {
+    /// The position of their first handle among the field's.
+    std::size_t first;
+    std::size_t handles_each;
+    std::size_t count;
+};
+
+/// The mark of a field of `value`. It appends the handles that the field holds, and their ties.
 std::uint64_t mark_of(const MarkedField& field, const void* value,
-                      std::vector<BaseReference>& references);
+                      std::vector<BaseReference>& references,
+                      std::vector<TiedEntries>* ties = nullptr);
+/// Sorts the tied entries among a field's handles.
+void sort_ties(std::vector<Entity>& handles, const std::vector<TiedEntries>& ties);
 inline bool are_of_one_field(std::uint64_t a, std::uint64_t b) { return (a ^ b) >> 48U == 0; }
 
 }  // namespace weft::detail
