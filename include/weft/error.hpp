@@ -68,7 +68,7 @@ public:
     /// What the caller should know even after a success, such as data that was left out.
     [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
     /// Appends to notes().
-    void add_note(std::string note) { notes_.push_back(std::move(note)); }
+    void add_note(std::string note);
 
 private:
     bool ok_ = true;

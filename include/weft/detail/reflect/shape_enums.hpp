@@ -21,6 +21,7 @@ inline constexpr bool is_signed_in_files =
 /// The value as ShapeEnumerator::bits has it.
 template <class Enum> constexpr std::uint64_t enum_bits(Enum value) {
     using Number = std::underlying_type_t<Enum>;
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): the sign is meant to be extended
     const auto bits = static_cast<std::uint64_t>(static_cast<Number>(value));
     return is_signed_in_files<Number> ? bits : bits & ~std::uint64_t{0} >> (64 - 8 * sizeof(Enum));
 }
