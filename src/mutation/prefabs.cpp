@@ -49,9 +49,10 @@ public:
             for (std::size_t i = 0; i < tree_->size(); ++i) place(i, expected);
             open_ids();
             for (std::size_t i = 0; i < tree_->size(); ++i) fill(i);
+            if (holds_entities_) birth_.issue();
+            for (std::size_t i = 0; holds_entities_ && i < tree_->size(); ++i) redirect(i);
         }
         birth_.publish();
-        for (std::size_t i = 0; holds_entities_ && i < tree_->size(); ++i) redirect(i);
         const Entity root = state_.handle(birth_.slots()[0]);
         birth_.announce();
         return root;
@@ -200,7 +201,7 @@ private:
             birth_.add({state_, "instantiate", &part.key, {}}, slot, part.source);
     }
 
-    // Points the copy's entity fields at the copies. It allocates nothing.
+    // Points the copy's entity fields at the copies. A codec, or a key that changes, may throw.
     void redirect(std::size_t node) {
         const Slot slot = birth_.slots()[node];
         const auto map = [](void* context, Entity entity) {
@@ -219,13 +220,7 @@ private:
             const Slot inside = copy_of(key.target);
             const EdgeId copy = find_edge(*own_key(key).column, slot,
                                           inside != none ? inside : state_.edges[edge].target());
-            if (copy == none) return;
-            map_entities(*shape, state_.edges.value(copy), map, this);
-            const Column& relation = *own_key(key).column;
-            const EdgeId back = relation.traits.symmetric && inside == none
-                                    ? counterpart_of(state_, relation, copy)
-                                    : none;
-            if (back != none) map_entities(*shape, state_.edges.value(back), map, this);
+            if (copy != none) map_entities(*shape, state_.edges.value(copy), map, this);
         });
     }
 

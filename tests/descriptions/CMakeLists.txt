@@ -1,5 +1,5 @@
 weft_add_test(descriptions_test SOURCES enums_test.cpp containers_test.cpp prefabs_test.cpp
-    walk_test.cpp)
+    failures_test.cpp walk_test.cpp)
 
 weft_add_test(descriptions_io_test SOURCES files_test.cpp changes_test.cpp LIBRARIES weft::io io_sample)
 if(TARGET descriptions_io_test)

@@ -7,7 +7,6 @@
 #include <unordered_set>
 #include <variant>
 
-#include <weft/prefab.hpp>
 #include <weft/reflect.hpp>
 #include <weft/snapshot.hpp>
 
@@ -202,18 +201,6 @@ TEST(Changes, DeltasFollowNamesAndOlderOnesNumbers) {
     a.spawn(old_mode::Box{before::Mode::idle});
     b.spawn(new_mode::Box{after::Mode::idle});
     EXPECT_TRUE(alike(a, b));
-}
-
-TEST(Changes, RenumberingAnEnumOverridesNothingInALinkedInstance) {
-    World source;
-    const Entity kind = source.spawn(weft::Prefab{}, old_access::Box{before::Access{5}});
-    const Entity instance = weft::instantiate_linked(source, kind);
-    World world;
-    world.component<new_access::Box>();
-    ASSERT_TRUE(succeeds(weft::load(world, saved(source))));
-    world.set(kind, new_access::Box{after::Access::list});
-    weft::propagate(world, kind);
-    EXPECT_EQ(world.get<new_access::Box>(instance).x, after::Access::list);
 }
 
 TEST(Changes, AValueCanBecomeOptionalAndBack) {

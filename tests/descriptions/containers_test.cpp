@@ -138,6 +138,18 @@ TEST(Containers, OfKeysThatAllBecomeNullTheLowestStays) {
                 UnorderedElementsAre(Pair(Entity{}, 11), Pair(copy, 0)));
 }
 
+TEST(Containers, ATransferRedirectsValuesThatCanOnlyBeMoved) {
+    weft::World from;
+    const Entity owner = from.spawn(Vault{});
+    from.get_mut<Vault>(owner).boxes[owner] = {owner, std::make_unique<int>(5)};
+    weft::World into;
+    into.spawn();
+    const Entity moved = weft::transfer(from.query<const Vault>(), into)[owner];
+    const Sealed& box = into.get<Vault>(moved).boxes.at(moved);
+    EXPECT_EQ(box.who, moved);
+    EXPECT_EQ(*box.secret, 5);
+}
+
 TEST(Containers, ValuesThatCannotBeCopiedAreRedirectedInPlace) {
     Vault vault;
     Sealed& box = vault.boxes[Entity{1, 1}];
