@@ -924,6 +924,77 @@ WEFT_API weft_status weft_commands_run(weft_commands* commands, weft_status (*ru
                                        void* context, weft_release_fn release);
 
 /// @}
+/// \name Game flow
+/// These, weft_system_before(), _after(), _enable() and _remove() take the name of a group wherever
+/// they take a system's.
+/// @{
+
+/// Runs the system each time that this many seconds have passed, without drift. Its `delta` is then
+/// the time that the run stands for.
+WEFT_API weft_status weft_system_every(weft_schedule* schedule, const char* system, float seconds);
+/// In place of that, runs it in every nth step, or tick of a fixed step.
+WEFT_API weft_status weft_system_every_ticks(weft_schedule* schedule, const char* system,
+                                             uint32_t ticks);
+/// Runs it only once: at its next turn or, with one of the two above, after that long.
+WEFT_API weft_status weft_system_once(weft_schedule* schedule, const char* system);
+/// Starts its timer afresh. Otherwise a timer carries on, even if its system is added again.
+WEFT_API weft_status weft_system_restart_timer(weft_schedule* schedule, const char* system);
+/// Runs it only if the condition holds, which may read the world. A group's is tested once a step.
+WEFT_API weft_status weft_system_run_if(weft_schedule* schedule, const char* system,
+                                        bool (*condition)(void* context), void* context,
+                                        weft_release_fn release);
+/// Runs it only while the states are at one of these values.
+WEFT_API weft_status weft_system_in_state(weft_schedule* schedule, const char* system,
+                                          weft_entity states, const int32_t* values, size_t count);
+/// Makes a group, unless it is there, and puts the system in it, unless that is null.
+WEFT_API weft_status weft_group_add(weft_schedule* schedule, const char* group, const char* system);
+
+/// Adds states to the schedule, whose next step enters `initial`, and gives their id. Those that it
+/// has under this name, such as a C++ host's enum's, carry on.
+WEFT_API weft_status weft_states_add(weft_schedule* schedule, const char* name, int32_t initial,
+                                     weft_entity* states);
+/// Gives the state now. Safe in any system.
+WEFT_API weft_status weft_states_current(const weft_world* world, weft_entity states,
+                                         int32_t* state);
+/// Changes the state at the start of the next step. Safe in any system: the last request in the
+/// order of a single thread counts.
+WEFT_API weft_status weft_states_request(weft_world* world, weft_entity states, int32_t state);
+/// As a request, to leave the current state and enter it again.
+WEFT_API weft_status weft_states_restart(weft_world* world, weft_entity states);
+/// Has the entity destroyed when that state is next left.
+WEFT_API weft_status weft_states_scope(weft_world* world, weft_entity states, weft_entity entity,
+                                       int32_t state);
+/// As weft_listen(), for WEFT_ON_ENTER or WEFT_ON_EXIT of one state. The listener is told the state
+/// at the other end, and may change the world. It stays for the schedule's life at most.
+WEFT_API weft_status weft_states_listen(weft_world* world, weft_entity states, uint32_t event,
+                                        int32_t state,
+                                        weft_status (*listener)(void* context, int32_t other),
+                                        void* context, weft_release_fn release,
+                                        weft_connection** connection);
+
+/// An event on its way up from an entity through its ancestors.
+typedef struct weft_bubble {
+    weft_entity at;      ///< The entity that it has reached.
+    weft_entity origin;  ///< The one on which it was emitted.
+    void* value;         ///< Null for a tag. A listener may change it.
+    bool stop;           ///< A listener sets this to keep it from the parent.
+} weft_bubble;
+/// As weft_listen(), for the events of one component or tag that are emitted on the entity or below
+/// it. It ends with the entity. With WEFT_ANY it is called at each entity that such an event
+/// reaches.
+WEFT_API weft_status weft_listen_entity(weft_world* world, weft_entity entity, weft_entity event,
+                                        weft_status (*listener)(void* context, weft_bubble* bubble),
+                                        void* context, weft_release_fn release,
+                                        weft_connection** connection);
+/// Calls the entity's listeners now, then its parent's, and so on. `value` must be null exactly if
+/// the event is a tag. The optional `stopped` says whether one stopped it.
+WEFT_API weft_status weft_emit(weft_world* world, weft_entity entity, weft_entity event,
+                               void* value, bool* stopped);
+/// Records a weft_emit(), with a copy of the value.
+WEFT_API weft_status weft_commands_emit(weft_commands* commands, weft_entity entity,
+                                        weft_entity event, const void* value);
+
+/// @}
 /// \name Snapshots
 /// @{
 

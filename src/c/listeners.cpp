@@ -2,14 +2,11 @@
 
 #include <weft/snapshot.hpp>
 
+#include "c/connection.hpp"
 #include "c/query.hpp"
 
 using namespace weft;
 using namespace weft::c;
-
-struct weft_connection {
-    ScopedConnection scoped;
-};
 
 struct weft_watch {
     detail::WeakView world;
@@ -32,19 +29,14 @@ struct Forwarder {
     Context context;
 };
 
-// Calls `make(Forwarder&)`, which sets the world and connects it. The handle is made first, so that
-// a failure leaves no listener connected.
+// Calls `make(Forwarder&)`, which sets the world and connects it.
 template <class Connect>
 weft_status connect(const char* function, Forwarder&& given, weft_connection** out, Connect make) {
     return guarded(function, [&] {
         Forwarder forwarder = std::move(given);
         give<weft_connection*>(out, nullptr);
         required(forwarder.listener, "listener");
-        auto handle = out != nullptr ? std::make_unique<weft_connection>() : nullptr;
-        const Connection connection = make(forwarder);
-        if (out == nullptr) return;
-        handle->scoped = connection;
-        *out = handle.release();
+        hand_out(out, [&] { return make(forwarder); });
     });
 }
 

@@ -1,5 +1,3 @@
-#include <optional>
-
 #include <weft/schedule.hpp>
 #ifdef WEFT_C_HAS_TBB
 #include <weft/tbb.hpp>
@@ -10,20 +8,10 @@
 #include "c/commands.hpp"
 #include "c/join.hpp"
 #include "c/query.hpp"
+#include "c/schedule.hpp"
 
 using namespace weft;
 using namespace weft::c;
-
-struct weft_schedule {
-    explicit weft_schedule(World& world) : alias(world, false) {}
-
-    /// A schedule keeps its World's address, and the caller's handle may go first.
-    detail::WorldAlias alias;
-    std::unique_ptr<Executor> executor;
-    std::optional<Schedule> owned;
-    Schedule* schedule = nullptr;
-    int steps_under_way = 0;
-};
 
 namespace {
 
@@ -48,11 +36,6 @@ std::unique_ptr<Executor> executor_for(const weft_schedule_desc& desc) {
     refuse(WEFT_ERROR_UNSUPPORTED,
            "This library was built without weft::tbb. Use one thread, or give a `run` function.");
 #endif
-}
-
-Schedule& schedule_of(weft_schedule* handle) {
-    view_of(required(handle, "schedule")->alias.weak);
-    return *handle->schedule;
 }
 
 System system_of(weft_schedule* handle, const char* name) {
@@ -257,11 +240,13 @@ weft_status weft_system_add_join(weft_schedule* schedule, const weft_system_desc
 }
 
 weft_status weft_system_before(weft_schedule* schedule, const char* system, const char* other) {
-    return guarded(__func__, [&] { system_of(schedule, system).before(required(other, "other")); });
+    return change_named(__func__, schedule, system,
+                        [&](auto named) { named.before(required(other, "other")); });
 }
 
 weft_status weft_system_after(weft_schedule* schedule, const char* system, const char* other) {
-    return guarded(__func__, [&] { system_of(schedule, system).after(required(other, "other")); });
+    return change_named(__func__, schedule, system,
+                        [&](auto named) { named.after(required(other, "other")); });
 }
 
 weft_status weft_system_flush_first(weft_schedule* schedule, const char* system) {
@@ -269,9 +254,9 @@ weft_status weft_system_flush_first(weft_schedule* schedule, const char* system)
 }
 
 weft_status weft_system_enable(weft_schedule* schedule, const char* system, bool on) {
-    return guarded(__func__, [&] { system_of(schedule, system).enable(on); });
+    return change_named(__func__, schedule, system, [&](auto named) { named.enable(on); });
 }
 
 weft_status weft_system_remove(weft_schedule* schedule, const char* system) {
-    return guarded(__func__, [&] { system_of(schedule, system).remove(); });
+    return change_named(__func__, schedule, system, [&](auto named) { named.remove(); });
 }

@@ -28,7 +28,10 @@ struct PendingEvents {
     std::vector<std::pair<std::string_view, std::uint64_t>> readers{};
 };
 
-/// The time of a schedule, or of a fixed step.
+/// How the name of a timer's PendingTime ends.
+inline constexpr std::string_view timer_suffix = Clock::timer_suffix;
+
+/// The time of a schedule, of a fixed step or of a timer.
 struct PendingTime {
     std::string_view name;
     double accumulated = 0;

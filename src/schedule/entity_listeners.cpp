@@ -154,6 +154,11 @@ Connection listen_everywhere(Storage& storage, Entity type, const Callable& call
 }
 
 bool bubble(Storage& storage, Entity entity, const TypeInfo& type, void* event) {
+    const Column* column = storage.registry.find(type);
+    return bubble(storage, entity, column != nullptr ? column->id : Entity{}, event);
+}
+
+bool bubble(Storage& storage, Entity entity, Entity type, void* event) {
     State& state = state_of(storage);
     const Call call{storage, "emit", nullptr, entity};
     if (state.dispatch.shared) {
@@ -162,10 +167,8 @@ bool bubble(Storage& storage, Entity entity, const TypeInfo& type, void* event) 
                   "commands.emit(entity, event).");
     }
     if (!storage.alive(entity)) call.fail_dead();
-    const Column* column = storage.registry.find(type);
     EntityListeners* listeners = state.dispatch.entity_listeners;
-    return column != nullptr && listeners != nullptr &&
-           listeners->bubble(entity, column->id, event);
+    return type && listeners != nullptr && listeners->bubble(entity, type, event);
 }
 
 }  // namespace weft::detail

@@ -53,6 +53,7 @@ void test_indexes(void);
 void test_prefabs(void);
 void test_listeners(void);
 void test_systems(void);
+void test_flow(void);
 void test_snapshots(void);
 void test_files(void);
 void test_replication(void);

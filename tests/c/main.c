@@ -124,6 +124,7 @@ int main(void) {
     test_prefabs();
     test_listeners();
     test_systems();
+    test_flow();
     test_snapshots();
     test_files();
     test_replication();

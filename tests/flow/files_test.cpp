@@ -5,6 +5,10 @@
 namespace schedule_test {
 WEFT_FIELDS(Score, points);
 
+/// The golden files were written when it had only `rain` and `sun`, in that order.
+enum class Weather { fog, sun, rain };
+WEFT_ENUM(Weather, fog, sun, rain);
+
 namespace {
 
 /// A program, which has not stepped yet.
@@ -75,6 +79,42 @@ TEST(FlowFiles, ASaveGoesOnInAFreshProgramWithoutEnteringAgain) {
     EXPECT_THAT(third.log, IsEmpty());
     third.steps(1);
     EXPECT_THAT(third.log, ElementsAre("show"));
+}
+
+TEST(FlowFiles, ASceneKeepsTheStateTheRequestScopesAndTimers) {
+    Program first;
+    first.play();
+    std::vector<std::byte> scene;
+    ASSERT_TRUE(weft::save_json(first.world, scene));
+    Program second;
+    const weft::Result loaded = weft::load_json(second.world, scene);
+    ASSERT_TRUE(loaded) << loaded.message();
+    second.expect_to_go_on_from_play();
+}
+
+TEST(FlowFiles, AnEarlierProgramsFilesGoOnAndMatchNamedStatesByName) {
+    for (const bool json : {false, true}) {
+        Program program;
+        const weft::States<Weather> weather{program.schedule, Weather::fog};
+        const weft::Result loaded =
+            json ? weft::load_json(program.world, WEFT_GOLDEN "/v2-flow.json")
+                 : weft::load(program.world, WEFT_GOLDEN "/v2-flow.weft");
+        ASSERT_TRUE(loaded) << loaded.message();
+        EXPECT_EQ(weather.current(), Weather::rain);
+        program.expect_to_go_on_from_play();
+    }
+}
+
+TEST(FlowFiles, ABadTimerIsRefusedWithItsPlace) {
+    Program program;
+    for (const char* timer :
+         {R"({})", R"({"name": "a", "seconds": -1})", R"(3)", R"({"name": "a", "seconds": "NaN"})",
+          R"({"name": "a", "turn": 1})"}) {
+        const std::string scene = std::string{R"({"weft": 2, "timers": [)"} + timer + "]}";
+        const weft::Result loaded = weft::load_json(program.world, bytes_of(scene));
+        EXPECT_FALSE(loaded) << timer;
+        EXPECT_THAT(loaded.message(), HasSubstr("timers[0]"));
+    }
 }
 
 TEST(FlowFiles, ALevelWithoutAStateOrTimersLeavesThemAsTheyAre) {

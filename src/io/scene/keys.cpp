@@ -49,7 +49,7 @@ Json check_scene(Json root) {
         }
     }
     check_keys(root, is_second ? "a scene of format version 2" : "a scene",
-               {"weft", "resources", "entities", "handles", "outside", "anchors"});
+               {"weft", "resources", "entities", "handles", "timers", "outside", "anchors"});
     return optional_member(root, "entities", JsonKind::array, "a list of entities");
 }
 

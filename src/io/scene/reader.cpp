@@ -1,6 +1,7 @@
 
 #include "io/scene/instance.hpp"
 #include "io/scene/scene.hpp"
+#include "io/scene/timers.hpp"
 #include "io/scene/tree.hpp"
 #include "io/type_list.hpp"
 #include "io/value/json.hpp"
@@ -38,6 +39,7 @@ public:
           values_(reading_, [this](Json json) { return read_reference(json); }) {}
 
     void read() {
+        read_timers(root_, loader_);
         create_entities();
         read_anchors(root_, loader_);
         link_hierarchy();

@@ -4,6 +4,7 @@
 #include "io/contents.hpp"
 #include "io/handle_runs.hpp"
 #include "io/scene/scene.hpp"
+#include "io/scene/timers.hpp"
 #include "io/value/json.hpp"
 #include "io/value/schema.hpp"
 
@@ -40,6 +41,7 @@ public:
             write_anchors("outside", part_->outsiders(as_bytes(out_)));
         } else {
             write_handles();
+            write_timers();
             std::vector<Outsider> anchored;
             for (const Anchor anchor : list_anchors(world_)) anchored.push_back({anchor});
             write_anchors("anchors", anchored);
@@ -271,6 +273,19 @@ private:
             write_typed(resource_id(column));
         }
         close(1, '}');
+    }
+
+    void write_timers() {
+        const std::vector<std::string> timers = spell_timers(world_);
+        if (timers.empty()) return;
+        require_version_2();
+        member(1, "timers");
+        out_ += '[';
+        for (const std::string& timer : timers) {
+            item(2);
+            out_ += timer;
+        }
+        close(1, ']');
     }
 
     void write_handles() {

@@ -23,6 +23,8 @@ Connection listen_on_entity(Storage& storage, Entity entity, const Callable& cal
 Connection listen_everywhere(Storage& storage, Entity type, const Callable& callable);
 /// Returns whether a listener stopped it.
 bool bubble(Storage& storage, Entity entity, const TypeInfo& type, void* event);
+/// The same, by the type's id, which is null if the world has not met it.
+bool bubble(Storage& storage, Entity entity, Entity type, void* event);
 
 template <class Event>
 Entity apply_bubble(World& world, Entity entity, Entity /*target*/, void* event) {
