@@ -50,7 +50,8 @@ Machine::Machine(State& state, Entity value_id, Entity scope_id, std::uint64_t i
       state_(state),
       scope_id_(scope_id),
       name_(state.heap, column_of(id).type->label()),
-      last_{initial, initial, false, false, true} {
+      last_{initial, initial, false, false, true},
+      advanced_to_(read().current) {
     write(read());
     next_machine = std::exchange(state.dispatch.machines, this);
 }
@@ -127,12 +128,13 @@ void Machine::announce(const Signal& signal, Transition change, FirstException& 
 }
 
 // As in any loop, those that listeners spawn meanwhile are not visited.
-void Machine::destroy_scoped(std::uint64_t left, FirstException& thrown) {
+void Machine::destroy_scoped(std::uint64_t left, bool only_local, FirstException& thrown) {
     const Column& column = column_of(scope_id_);
     const LoopGuard loop{&state_};
     const std::uint64_t began = state_.birth_clock;
     for (Slot slot = column.next_holder(0); slot != none; slot = column.next_holder(slot + 1)) {
         if (read_field(column, column.value(slot), 0) != left ||
+            (only_local && !state_.page(slot).local) ||
             state_.page(slot).born_since(began, offset_of(slot)) ||
             state_.registry.prefab->has(slot) || is_in_prefab(state_, slot))
             continue;
@@ -143,18 +145,21 @@ void Machine::destroy_scoped(std::uint64_t left, FirstException& thrown) {
 void Machine::advance(World& world) {
     const MachineState start = read();
     if (column_of(id).resource == nullptr) write(start);
-    if (!start.starting && !start.requested) return;
+    if (!start.starting && !start.requested && start.current == advanced_to_) return;
     // What the callbacks request waits for the next step.
     write({start.current, start.current});
     FirstException thrown;
+    // Local entities sat out the restore that took their state away.
+    if (start.current != advanced_to_)
+        destroy_scoped(std::exchange(advanced_to_, start.current), true, thrown);
     if (start.starting) announce(on_enter, {&world, start.current, start.current}, thrown);
     const std::uint64_t from = read().current;
     const std::uint64_t to = start.restart ? from : start.next;
     if (start.requested && (to != from || start.restart)) {
         announce(on_exit, {&world, from, to}, thrown);
-        destroy_scoped(from, thrown);
+        destroy_scoped(from, false, thrown);
         MachineState now = read();
-        now.current = to;
+        now.current = advanced_to_ = to;
         if (!now.requested || now.restart) now.next = now.current;
         write(now);
         announce(on_enter, {&world, to, from}, thrown);

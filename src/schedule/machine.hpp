@@ -45,13 +45,15 @@ private:
     void write(const MachineState& value);
     void write_request(std::uint64_t state, bool restart);
     void announce(const Signal& signal, Transition change, FirstException& thrown) noexcept;
-    void destroy_scoped(std::uint64_t left, FirstException& thrown);
+    void destroy_scoped(std::uint64_t left, bool only_local, FirstException& thrown);
 
     State& state_;
     const Entity scope_id_;
     Text name_;
     /// Stands in while the world has no such resource.
     MachineState last_;
+    /// The state that advance() last left it in. A restore may have replaced that since.
+    std::uint64_t advanced_to_;
     /// The Transition being announced, until a restore has made it untrue.
     void* announced_ = nullptr;
     std::optional<Request> shared_request_;

@@ -1,6 +1,8 @@
 #include "schedule/timer.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace weft::detail {
 
@@ -28,7 +30,7 @@ std::optional<float> Timer::advance(float delta) {
     }
     clock.ticks = 0;
     clock.elapsed = 1;
-    return static_cast<float>(spent);
+    return static_cast<float>(std::min<double>(spent, std::numeric_limits<float>::max()));
 }
 
 void Timer::restart() {

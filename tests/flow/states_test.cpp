@@ -104,6 +104,27 @@ TEST_F(GameStates, ARewindBringsBackTheStateAndTheRequestWithoutCallbacks) {
     EXPECT_FALSE(world.alive(button));
 }
 
+TEST_F(GameStates, ALocalEntityDiesWhenARewindHasTakenItsStateAway) {
+    screens.on_enter(Screen::playing, [](World& all) {
+        all.spawn(weft::Local{}, weft::Scoped{Screen::playing}, Health{});
+    });
+    const Entity waiting = world.spawn(weft::Scoped{Screen::playing});
+    screens.request(Screen::playing);
+    weft::History history{world, 4};
+    for (int frame = 0; frame < 2; ++frame) {
+        history.capture();
+        steps(1);
+    }
+    const Entity hud = world.query<>().with<Health>().first();
+    history.rewind();
+    steps(1);
+    EXPECT_TRUE(world.alive(hud));
+    history.rewind(1);
+    steps(1);
+    EXPECT_TRUE(world.alive(waiting) && !world.alive(hud));
+    EXPECT_EQ(world.query<>().with<Health>().count(), 1U);
+}
+
 TEST_F(GameStates, ARestoreInACallbackEndsAnAnnouncementThatIsNoLongerTrue) {
     steps(1);
     weft::Snapshot in_menu;
