@@ -85,6 +85,18 @@ Result merge_json(World& world, const std::filesystem::path& path,
 /// The same, from memory.
 Result merge_json(World& world, std::span<const std::byte> data, const MergeOptions& options = {});
 
+/// Makes the world's prefabs like those of the same paths in a scene, adds those that it lacks, and
+/// then does as propagate() of <weft/prefab.hpp>. The rest of the scene is left out.
+///
+/// The prefabs keep their handles, and so do their children, which are matched by name. What no
+/// file can hold stays: transient and undescribed components, and skipped members. Bad input
+/// changes nothing.
+Result reload_prefabs(World& world, const std::filesystem::path& path,
+                      const LoadOptions& options = {});
+/// The same, from memory.
+Result reload_prefabs(World& world, std::span<const std::byte> data,
+                      const LoadOptions& options = {});
+
 /// @}
 
 namespace detail {

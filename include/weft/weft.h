@@ -1109,6 +1109,9 @@ WEFT_API weft_status weft_load(weft_world* world, const weft_load_desc* desc);
 /// As weft_load(), but adds the entities under new handles. The optional `added` gets them, as an
 /// array of weft_entity.
 WEFT_API weft_status weft_merge(weft_world* world, const weft_load_desc* desc, weft_buffer* added);
+/// Makes the world's prefabs like those of the same paths in a JSON scene, adds those that it
+/// lacks, and updates their linked instances. Bad input changes nothing.
+WEFT_API weft_status weft_reload_prefabs(weft_world* world, const weft_load_desc* desc);
 /// A hash of the handles, ids, pairs, field values and resources, the same on every platform.
 WEFT_API weft_status weft_checksum(const weft_world* world, uint64_t* checksum);
 /// Says where two worlds first differ; the text is empty if they do not.

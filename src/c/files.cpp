@@ -109,6 +109,16 @@ weft_status weft_merge(weft_world* world, const weft_load_desc* desc, weft_buffe
     });
 }
 
+weft_status weft_reload_prefabs(weft_world* world, const weft_load_desc* desc) {
+    return guarded(__func__, [&] {
+        World& target = world_of(world);
+        read_input(desc, [&](const auto& from, bool json, const LoadOptions& options) {
+            if (!json) refuse_argument("Prefabs are reloaded from JSON. Set `format` to that.");
+            return reload_prefabs(target, from, options);
+        });
+    });
+}
+
 weft_status weft_checksum(const weft_world* world, uint64_t* checksum) {
     return guarded(__func__, [&] {
         std::uint64_t& out = result(checksum, "checksum");

@@ -20,6 +20,9 @@ weft_status weft_load(weft_world*, const weft_load_desc*) { return unsupported(_
 weft_status weft_merge(weft_world*, const weft_load_desc*, weft_buffer*) {
     return unsupported(__func__);
 }
+weft_status weft_reload_prefabs(weft_world*, const weft_load_desc*) {
+    return unsupported(__func__);
+}
 weft_status weft_checksum(const weft_world*, uint64_t*) { return unsupported(__func__); }
 weft_status weft_diff(const weft_world*, const weft_world*, weft_buffer*) {
     return unsupported(__func__);

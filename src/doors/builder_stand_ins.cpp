@@ -1,6 +1,7 @@
 // Lets what is staged for a merge refer to the entities of its target, and copy what they hold.
 
 #include "doors/builder.hpp"
+#include "doors/view_prefabs.hpp"
 
 namespace weft::detail {
 namespace {
@@ -66,8 +67,10 @@ std::string WorldBuilder::fill_stand_in(Entity living) {
     // A copy constructor that changed the target would pull it from under the copy.
     const StructureLock lock{Internals::storage(target_)};
     IdList ids{target()};
-    for (const IdView& id : ids.of(target().slot(living))) {
-        if (id.column == target().child_of() || id.column.id().is_local() ||
+    std::vector<IdView>& held = ids.of(target().slot(living));
+    for (const IdView& id : inherited_ids(target(), target().slot(living))) held.push_back(id);
+    for (const IdView& id : held) {
+        if (id.column == target().child_of() || is_link(id.column) || id.column.id().is_local() ||
             (id.is_pair() && target().handle(id.target).is_local()))
             continue;
         if (id.home && id.home.type().copy == nullptr)

@@ -88,6 +88,7 @@ public:
     }
 
 private:
+    friend bool is_shared(ColumnView column);
     friend struct IdView;
     friend class WorldView;
     friend class WorldBuilder;

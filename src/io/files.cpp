@@ -3,6 +3,7 @@
 
 #include <weft/io.hpp>
 
+#include "doors/builder_prefabs.hpp"
 #include "io/container.hpp"
 #include "io/file.hpp"
 #include "io/part/arrival.hpp"
@@ -87,7 +88,27 @@ Result merge_from(World& world, const Input& input, Format format, const MergeOp
         options.added->clear();
         for (const auto& entry : copies) options.added->push_back(entry.copy);
     }
-    if (options.handles != nullptr) *options.handles = std::move(copies);
+    if (options.handles != nullptr) *options.handles = copies;
+    follow_living_prefabs(world, copies);
+    return result;
+}
+
+Result reload_from(World& world, const Input& input, const LoadOptions& options) {
+    Reading reading{options, automatic_for(Format::json)};
+    Loader loader{world, true, reading};
+    std::optional<PrefabReload> reload;
+    Result result = attempt(name_of(input.path, Format::json), [&] {
+        input.read_into(loader, Format::json);
+        settle_arrivals(loader);
+        reload.emplace(loader, world);
+        if (const std::string problem = reload->plan(); !problem.empty()) refuse(problem + ".");
+        if (const std::size_t others = reload->ignored() + loader.world.resources().size()) {
+            reading.note("Reloading takes only prefabs, so " + std::to_string(others) +
+                         " of the file's entities and resources were left out.");
+        }
+        return reading.finish();
+    });
+    if (result) reload->apply();
     return result;
 }
 
@@ -200,6 +221,14 @@ Result merge(World& world, const std::filesystem::path& path, const MergeOptions
 
 Result merge(World& world, std::span<const std::byte> data, const MergeOptions& options) {
     return io::merge_from(world, {nullptr, data}, io::Format::binary, options);
+}
+
+Result reload_prefabs(World& world, const std::filesystem::path& path, const LoadOptions& options) {
+    return io::reload_from(world, {&path}, options);
+}
+
+Result reload_prefabs(World& world, std::span<const std::byte> data, const LoadOptions& options) {
+    return io::reload_from(world, {nullptr, data}, options);
 }
 
 Result merge_json(World& world, const std::filesystem::path& path, const MergeOptions& options) {

@@ -1,5 +1,7 @@
 #include "io/type_list.hpp"
 
+#include "doors/view_prefabs.hpp"
+
 namespace weft::detail::io {
 
 Writer::Writer(const Contents& contents)
@@ -28,7 +30,7 @@ ByteWriter Writer::finish() {
     }
     ByteWriter payload;
     schema.write(payload);
-    version_ = schema.version();
+    version_ = std::ranges::any_of(types_, is_link) ? std::uint16_t{2} : schema.version();
     payload.raw(table.bytes());
     payload.raw(body.bytes());
     return payload;
@@ -46,6 +48,7 @@ Parser::Parser(Bytes payload, WorldView of, Reading& progress)
     for (SavedType& saved : types_) {
         saved.name = in.text();
         if (in.flag()) saved.shape = &schema_.read_shape(in);
+        meet_link_type(world, saved.name);
         const ColumnView column = world.column(reading.current_type(saved.name));
         if (column.is_described()) saved.column = column;
     }

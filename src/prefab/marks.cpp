@@ -27,20 +27,26 @@ std::uint64_t digest_of_integer(Integer integer) {
     return size < hashed_bit / 2 ? size * 2 + sign : as_hashed(stir(sign, size));
 }
 
-// All NaNs count as one, as in a checksum.
-std::uint64_t digest_of_float(std::uint32_t bits) {
-    return (bits & 0x7FFFFFFFU) > 0x7F800000U ? 0x7FC00000U : bits;
-}
-
-// By bits alone, so that no mode of rounding has a say.
+// By bits alone, so that no mode of rounding has a say. A whole number counts as that integer, and
+// all NaNs as one.
 std::uint64_t digest_of_double(std::uint64_t bits) {
-    const std::uint64_t sign = bits >> 63U << 31U;
+    const bool negative = bits >> 63U != 0;
     const std::uint64_t exponent = bits >> 52U & 0x7FFU;
     const std::uint64_t fraction = bits & ((std::uint64_t{1} << 52U) - 1);
-    if (exponent == 0x7FF) return fraction != 0 ? 0x7FC00000U : sign | 0x7F800000U;
-    if ((exponent | fraction) == 0) return sign;
-    const bool is_float = exponent > 896 && exponent < 896 + 255 && fraction << 35U == 0;
-    return is_float ? sign | (exponent - 896) << 23U | fraction >> 29U : as_hashed(stir(2, bits));
+    if (bits == 0) return 0;
+    if (exponent == 0x7FF && fraction != 0) return hashed_bit;
+    if (exponent >= 1023 && exponent < 1023 + 45 && fraction << (exponent - 1023 + 12) == 0) {
+        const std::uint64_t size = (fraction | std::uint64_t{1} << 52U) >> (1023 + 52 - exponent);
+        return digest_of_integer({negative ? 0 - size : size, negative});
+    }
+    // The sign, the exponent and as much of the fraction as a float has.
+    return fraction << 35U == 0 ? hashed_bit | bits >> 29U : as_hashed(stir(2, bits));
+}
+
+std::uint64_t digest_of_float(std::uint64_t bits) {
+    const std::uint64_t exponent = bits >> 23U & 0xFFU;
+    const std::uint64_t wide = exponent == 0 ? 0 : exponent == 0xFF ? 0x7FF : exponent + 896;
+    return digest_of_double(bits >> 31U << 63U | wide << 52U | (bits & 0x7FFFFFU) << 29U);
 }
 
 class FieldDigest {

@@ -3,7 +3,7 @@
 // Splits a value into the fields that are overridden one by one, and gives each a mark: 16 bits
 // that follow from the field's name, and 48 from its name and its contents. A number that fits in
 // 47 bits, or in a float, is kept exactly, and anything else is hashed. Marks are in saves, so they
-// are the same on every platform and for every width of a number.
+// are the same on every platform and for every type of a number.
 
 #include "prefab/base.hpp"
 

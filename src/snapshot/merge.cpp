@@ -2,6 +2,7 @@
 
 #include <weft/detail/query/cursor.hpp>
 
+#include "mutation/inheritance.hpp"
 #include "mutation/spawn_scope.hpp"
 #include "relations/tree.hpp"
 #include "snapshot/frame.hpp"
@@ -177,9 +178,24 @@ private:
         components_.put_pointer(component.id.bits(), column);
     }
 
-    void survey(Slot slot) {
+    // Fills `holdings_`. An instance that leaves its prefab behind takes the shared values along.
+    void list_holdings(Slot slot) {
         holdings_.clear();
         list_held_ids(from_, slot, holdings_);
+        const Column* instance_of = from_.registry.instance_of;
+        const Outgoing* link = instance_of != nullptr ? outgoing_of(*instance_of, slot) : nullptr;
+        if (link == nullptr || stood_for(from_.handle(link->target)) ||
+            std::binary_search(originals_.begin(), originals_.end(), link->target))
+            return;
+        for_each_inherited(from_, slot, [&](Column& column, Slot /*holder*/) {
+            const auto is_it = [&](HeldId id) { return id.column == &column && id.edge == none; };
+            if (std::ranges::none_of(holdings_, is_it)) holdings_.push_back({&column, none});
+        });
+        sort_held_ids(from_, {holdings_.data(), holdings_.size()});
+    }
+
+    void survey(Slot slot) {
+        list_holdings(slot);
         for (const HeldId holding : holdings_) {
             const Key key = key_of(from_, holding);
             const Column* home = value_column(from_, key);
@@ -256,13 +272,12 @@ private:
     }
 
     void copy_ids(SpawnScope& birth, Slot original, Slot copy) {
-        holdings_.clear();
-        list_held_ids(from_, original, holdings_);
+        list_holdings(original);
         for (const HeldId holding : holdings_) {
             const Column& column = *holding.column;
             if (holding.edge != none || is_left_out(column)) continue;
             if (column.layout != Layout::fields) {
-                add(birth, copy, column.id, column.value(original));
+                add(birth, copy, column.id, column.value(holder_for(from_, column, original)));
                 continue;
             }
             WholeValue whole{*column.block(page_of(original)), offset_of(original)};

@@ -82,7 +82,23 @@ static void shared_values_stay_with_the_prefab_until_an_unlink(void) {
     CHECK(health_of(orc) == 100 && weft_target(world, orc, WEFT_INSTANCE_OF, 0) == 0);
 }
 
+static void a_reloaded_scene_reaches_the_instances(void) {
+    make_kind();
+    OK(weft_set_name(world, kind, "orc"));
+    weft_entity orc;
+    const weft_spawn_desc desc = WEFT_INIT(weft_spawn_desc, .prefab = &kind);
+    OK(weft_spawn_linked(world, &desc, 1, &orc));
+    const char scene[] =
+        "{\"entities\": [{\"name\": \"orc\", \"prefab\": true, "
+        "\"components\": {\"Position\": {\"x\": 4}}}]}";
+    const weft_load_desc input =
+        WEFT_INIT(weft_load_desc, .data = scene, .size = strlen(scene), .format = WEFT_FORMAT_JSON);
+    CHECK(weft_reload_prefabs(world, &input) == (HAS_IO ? WEFT_OK : WEFT_ERROR_UNSUPPORTED));
+    CHECK(x_of(orc) == (HAS_IO ? 4 : 1));
+}
+
 void test_prefabs(void) {
+    RUN(a_reloaded_scene_reaches_the_instances);
     RUN(instances_follow_and_overrides_move_both_ways);
     RUN(shared_values_stay_with_the_prefab_until_an_unlink);
 }

@@ -164,6 +164,15 @@ TEST(LinkedAtRandom, MatchesAReferenceThatKeepsWholeCopies) {
     }
 }
 
+TEST(LinkedMerge, AnInstanceThatLeavesItsPrefabBehindTakesTheSharedValues) {
+    World from = make_world();
+    const Entity orc = instantiate_linked(from, from.spawn(Prefab{}, Stats{}, Mesh{"orc.obj"}));
+    World world;
+    const HandleMap moved = transfer(from.query<const Stats>(), world);
+    EXPECT_EQ(world.get<Mesh>(moved[orc]).file, "orc.obj");
+    EXPECT_FALSE(world.has<InstanceOf>(moved[orc]));
+}
+
 TEST(LinkedMerge, AMergedWorldKeepsItsLinksAndOverrides) {
     World from = make_world();
     const Entity kind = from.spawn(Prefab{}, Stats{});

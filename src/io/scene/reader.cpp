@@ -59,6 +59,7 @@ public:
 private:
     /// Null if the world has no described component of that name.
     [[nodiscard]] ColumnView known_type(std::string_view name) const {
+        meet_link_type(world_, name);
         const ColumnView column = world_.column(reading_.current_type(name));
         return column.is_described() ? column : ColumnView{};
     }
@@ -169,8 +170,9 @@ private:
         std::vector<GroupView> groups(tree_.nodes.size());
         std::vector<ColumnView> columns;
         for (const SceneTree::Step& step : tree_.steps) {
-            for (const auto& [original, copy] : step.copies) groups[copy] = groups[original];
             const SceneTree::Node& node = tree_.nodes[step.node];
+            for (const auto& [original, copy] : step.copies)
+                groups[copy] = group_of_copy(groups[original], read_flag(node.json, "link"));
             columns.clear();
             if (const GroupView inherited = groups[step.node]) columns = inherited.columns();
             std::erase(columns, world_.names());
@@ -182,6 +184,17 @@ private:
             loader_.account();
         }
         return groups;
+    }
+
+    GroupView group_of_copy(GroupView original, bool linked) {
+        if (!linked && !has_linked_) return original;
+        has_linked_ = true;
+        std::vector<ColumnView> columns = original ? original.columns() : std::vector<ColumnView>{};
+        std::erase_if(columns, [&](ColumnView column) {
+            return is_link(column) || (linked && is_shared(column));
+        });
+        if (linked) columns.push_back(link_component(loader_));
+        return loader_.group(columns);
     }
 
     void create_entities() {
@@ -228,12 +241,7 @@ private:
             if (!problem.empty()) refuse("it has an instance of a prefab whose " + problem + ".");
             return loader_.account();
         }
-        std::vector<std::pair<Slot, Slot>> copies;
-        for (const auto& [original, copy] : step.copies) {
-            if (slots_[original] != none && slots_[copy] != none)
-                copies.emplace_back(slots_[original], slots_[copy]);
-        }
-        if (!copies.empty()) copy_prefab(loader_, copies);
+        if (!step.copies.empty()) make_instance(step);
         if (slot == none) return;
 
         if (const Json name = optional_member(json, "name")) {
@@ -257,6 +265,48 @@ private:
         inherited_up_to_ = world_.link_serial();
         for (const Json pair : optional_member(json, "pairs", JsonKind::array, "a list of pairs"))
             read_pair(pair, slot);
+    }
+
+    void make_instance(const SceneTree::Step& step) {
+        const Json json = tree_.nodes[step.node].json;
+        const Slot prefab = slots_[tree_.nodes[step.node].prefab];
+        InstanceCopy instance{.nodes = {}, .linked = read_flag(json, "link")};
+        if (instance.linked && (prefab == none || is_component_id(world_.handle(prefab))))
+            json.find("link").reject("a component cannot be linked to. Name a prefab.");
+        std::unordered_map<Index, std::size_t> position;
+        for (const auto [original, copy, parent] : tree_.outline(step)) {
+            position[copy] = instance.nodes.size();
+            instance.nodes.push_back(
+                {slots_[original], copy != none ? slots_[copy] : none, parent});
+        }
+        reading_.charge(instance.nodes.size(), 16);
+        for (const auto& [original, copy] : step.copies) {
+            if (slots_[original] != none) instance.order.push_back(position[copy]);
+            current_ = copy;
+            if (const Json part = tree_.nodes[copy].json) read_removed(part, instance);
+        }
+        current_ = step.node;
+        copy_prefab(loader_, instance);
+        if (!instance.linked) return;
+        std::vector<Slot> orphans;
+        for (const Index orphan : step.orphans) orphans.push_back(slots_[orphan]);
+        link_copies(loader_, instance.nodes, orphans);
+        loader_.account();
+    }
+
+    void read_removed(Json entity, InstanceCopy& instance) {
+        for (const Json item : optional_member(entity, "remove", JsonKind::array,
+                                               "a list of components, tags and pairs")) {
+            if (!item.is(JsonKind::object) || !item.find("relation")) {
+                instance.removed.emplace(slots_[current_], read_id(item, true));
+                continue;
+            }
+            check_keys(item, "a pair to remove", {"relation", "target"});
+            if (!item.find("target")) item.reject(R"(a pair needs a "relation" and a "target".)");
+            const Entity relation = read_id(item.find("relation"), true);
+            instance.removed.emplace(slots_[current_],
+                                     pair(relation, read_id(item.find("target"), false)));
+        }
     }
 
     /// Adds an id to the current entity, or changes the value that it has from its prefab.
@@ -311,6 +361,7 @@ private:
     /// For each id, the last node whose own JSON gave it.
     std::unordered_map<Entity, std::optional<Index>> given_to_;
     std::uint64_t inherited_up_to_ = 0;
+    bool has_linked_ = false;
 };
 
 }  // namespace

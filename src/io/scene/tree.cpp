@@ -42,11 +42,7 @@ SceneTree::SceneTree(Json entities, const Surroundings& around, Reading& reading
     find_prefabs();
     order_steps();
     charge_instances(weigh);
-    std::vector<bool> started(nodes.size());
-    for (Step& step : steps) {
-        if (nodes[step.node].prefab != none) expand(step, started);
-        started[step.node] = true;
-    }
+    expand_instances();
 }
 
 // It recurses no deeper than the text nests.
@@ -59,9 +55,10 @@ void SceneTree::collect(Json entities, Index parent) {
             check_keys(json, "a component's entry",
                        {"component", "name", "prefab", "components", "tags", "pairs"});
         } else {
-            check_keys(json, "an entity",
-                       {"id", "name", "prefab", "instance_of", "parent", "components", "tags",
-                        "pairs", "traits", "children"});
+            check_keys(
+                json, "an entity",
+                {"id", "name", "prefab", "instance_of", "parent", "components", "tags", "pairs",
+                 "traits", "children", "link", "copy_of", "remove", "remove_children"});
         }
         reading_.charge_entities(1);
         reading_.charge(1, bytes_per_scene_node);
@@ -262,45 +259,6 @@ void SceneTree::charge_instances(const Weigh& weigh) {
     reading_.charge_entities(whole(copies));
     reading_.charge(whole(copies), bytes_per_scene_node);
     reading_.afford(whole(bytes), 1);
-}
-
-void SceneTree::expand(Step& step, const std::vector<bool>& started) {
-    step.copies = {{nodes[step.node].prefab, step.node}};
-    std::unordered_set<Index> overriding;
-    for (std::size_t i = 0; i < step.copies.size(); ++i) {
-        const auto [original, copy] = step.copies[i];
-        const std::vector<Index> written = std::exchange(nodes[copy].children, {});
-        for (std::size_t n = 0; n < nodes[original].children.size(); ++n) {
-            const Index part = nodes[original].children[n];
-            const std::string_view name = nodes[part].name;
-            Index twin = written.empty() ? none : child_named(copy, name);
-            // A child that the file gives the name of one of the prefab's is that child, changed.
-            if (twin < started.size() && overriding.insert(twin).second) {
-                if (started[twin] || nodes[twin].prefab != none) {
-                    nodes[twin].json.reject(
-                        "the entity changes a part of a prefab, so it can be neither an instance "
-                        "nor a prefab itself. Rename it.");
-                }
-            } else {
-                twin = add_node({{}, name, {}, copy});
-                list_name(twin);
-            }
-            nodes[copy].children.push_back(twin);
-            step.copies.emplace_back(part, twin);
-        }
-        for (const Index child : written) {
-            if (overriding.contains(child)) continue;
-            nodes[copy].children.push_back(child);
-            if (nodes[child].name.empty()) continue;
-            // The copies of the prefab's children come first.
-            for (std::size_t n = 0; n < nodes[original].children.size(); ++n) {
-                const Node& part = nodes[nodes[copy].children[n]];
-                if (!checker_.check_addition(nodes[child].json.find("name"),
-                                             part.json ? "" : part.name))
-                    break;
-            }
-        }
-    }
 }
 
 SceneTree::Index SceneTree::child_named(Index parent, std::string_view name) const {

@@ -30,6 +30,8 @@ public:
         Entity living{};
         /// Whether it is part of such a tree.
         bool is_original = false;
+        /// Whether an instance has taken up its `copy_of`.
+        bool is_claimed = false;
     };
 
     /// One entity that the file mentions, or a living one. For an instance, `copies` pairs each
@@ -37,6 +39,15 @@ public:
     struct Step {
         Index node;
         std::vector<std::pair<Index, Index>> copies{};
+        /// The nodes that say they are copies of what the prefab no longer has.
+        std::vector<Index> orphans{};
+    };
+
+    /// A node of a prefab's tree, its copy or `none`, and the position of its parent.
+    struct Copy {
+        Index original;
+        Index copy;
+        std::uint32_t parent;
     };
 
     /// The least memory that the values and ids in an entity's JSON take in a world.
@@ -52,6 +63,8 @@ public:
     [[nodiscard]] std::optional<Entity> find_living(Json reference) const;
     /// As find(), but rejects what it cannot find.
     [[nodiscard]] Index resolve(Json reference, Index from) const;
+    /// The whole tree of an instance's prefab, depth first.
+    [[nodiscard]] std::vector<Copy> outline(const Step& step) const;
     /// The candidates for a misspelt name.
     [[nodiscard]] std::vector<std::string_view> some_names() const;
 
@@ -78,7 +91,8 @@ private:
     [[nodiscard]] bool lies_in(Index index, Index ancestor) const;
     void order_steps();
     void charge_instances(const Weigh& weigh);
-    void expand(Step& step, const std::vector<bool>& started);
+    class Expansion;
+    void expand_instances();
     /// Follows the names of a path down from a node.
     [[nodiscard]] Index descend(Json reference, Index from, std::string_view path) const;
     [[nodiscard]] Index child_named(Index parent, std::string_view name) const;

@@ -3,6 +3,7 @@
 #include "base/utf8.hpp"
 #include "io/contents.hpp"
 #include "io/handle_runs.hpp"
+#include "io/scene/abridgement.hpp"
 #include "io/scene/scene.hpp"
 #include "io/scene/timers.hpp"
 #include "io/value/json.hpp"
@@ -23,11 +24,15 @@ public:
         : world_(world),
           part_(part),
           contents_(part != nullptr ? Contents{world, part->slots()} : Contents{world}),
+          abridgement_(
+              contents_,
+              [part](Slot slot) { return part == nullptr || part->position(slot) != none; }),
           reference_([this](std::string&, Entity entity) { write_reference(entity); }) {}
 
     std::string write(Result& result) {
         contents_.note_unloadable(result);
         out_ = scene_opening;
+        if (std::ranges::any_of(contents_.columns, is_link)) require_version_2();
         write_resources();
         member(1, "entities");
         out_ += '[';
@@ -140,6 +145,8 @@ private:
         named ? write_name(contents_.name_of(id)) : write_reference(id);
     }
     void write_typed(const IdView& id) {
+        if (abridged_ && id.home.value_shape() != nullptr)
+            return abridgement_.write_difference(out_, *abridged_, id, reference_);
         if (const Shape* shape = id.home.value_shape()) {
             shapes_.add(*shape);
             if (shapes_.version() == 2) require_version_2();
@@ -158,8 +165,13 @@ private:
     }
 
     void write_holdings(Slot slot, int indent) {
+        abridged_ = abridgement_.take(slot);
+        const std::vector<IdView>& ids = abridged_ ? abridged_->own : contents_.ids_of(slot);
         const std::string* name = world_.name(slot);
-        const bool named = name != nullptr && is_utf8(*name) && contents_.covers(world_.names());
+        const bool named =
+            name != nullptr && is_utf8(*name) && std::ranges::any_of(ids, [&](const IdView& id) {
+                return id.column == world_.names() && !id.is_pair();
+            });
         if (named) {
             member(indent, "name");
             write_string(out_, *name);
@@ -168,7 +180,7 @@ private:
             member(indent, "prefab");
             out_ += "true";
         }
-        const std::vector<IdView>& ids = contents_.ids_of(slot);
+        if (abridged_) write_link(*abridged_, indent);
         // Writes `key` and the ids that pass the test, if any do.
         const auto section = [&](std::string_view key, std::string_view brackets, auto test,
                                  auto write) {
@@ -204,11 +216,41 @@ private:
         });
     }
 
-    void write_pair(const IdView& link) {
+    void write_link(const Abridgement::Entry& entry, int indent) {
+        member(indent, entry.is_root ? "instance_of" : "copy_of");
+        write_reference(world_.handle(entry.original));
+        if (entry.is_root) {
+            member(indent, "link");
+            out_ += "true";
+        }
+        const auto list = [&](std::string_view key, const auto& items, auto write) {
+            if (items.empty()) return;
+            member(indent, key);
+            out_ += '[';
+            for (const auto& each : items) {
+                item(indent + 1);
+                write(each);
+            }
+            close(indent, ']');
+        };
+        list("remove", entry.removed, [&](Id id) {
+            if (!id.is_pair()) return write_id(id.entity());
+            open_pair(id);
+            out_ += '}';
+        });
+        list("remove_children", entry.removed_children,
+             [&](Entity child) { write_reference(child); });
+    }
+
+    void open_pair(Id id) {
         out_ += R"({"relation": )";
-        write_id(link.column.id());
+        write_id(id.relation());
         out_ += R"(, "target": )";
-        write_reference(world_.handle(link.target));
+        write_reference(id.target());
+    }
+
+    void write_pair(const IdView& link) {
+        open_pair(pair(link.column.id(), world_.handle(link.target)));
         if (link.home) {
             out_ += R"(, "value": )";
             write_typed(link);
@@ -323,6 +365,9 @@ private:
     Contents contents_;
     /// For a part: those of each entity's children that are in it too.
     std::unordered_map<Slot, std::vector<Slot>> children_;
+    Abridgement abridgement_;
+    /// Of the entity being written.
+    std::optional<Abridgement::Entry> abridged_;
     ReferenceWriter reference_;
     /// Tells which version the values written so far need.
     SchemaWriter shapes_;
