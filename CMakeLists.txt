@@ -12,11 +12,12 @@ if(PROJECT_IS_TOP_LEVEL)
     include(cmake/WeftDevelopment.cmake)
 endif()
 
-set(core_patterns base reflect storage relations query mutation world schedule snapshot join index prefab doors)
+set(core_patterns base reflect storage relations query mutation world schedule snapshot join index prefab plugin doors)
 list(TRANSFORM core_patterns REPLACE ".+" "src/\\0/*.cpp")
 file(GLOB core_sources CONFIGURE_DEPENDS ${core_patterns})
 weft_add_library(core SOURCES ${core_sources})
 target_compile_features(weft_core PUBLIC cxx_std_20)
+target_link_libraries(weft_core PRIVATE ${CMAKE_DL_LIBS})
 if(MSVC)
     # The linker puts the debugger's views into each program's debug information.
     target_sources(weft_core INTERFACE

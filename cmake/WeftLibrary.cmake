@@ -79,6 +79,8 @@ function(weft_add_library name)
     add_library(weft::${name} ALIAS ${target})
 
     weft_target_defaults(${target})
+    # Its code is position-independent, but is no plugin's: see detail/reflect/binary.hpp.
+    target_compile_definitions(${target} PRIVATE WEFT_BUILDING)
     target_include_directories(${target}
         PUBLIC "$<BUILD_INTERFACE:${weft_SOURCE_DIR}/include>"
                "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"

@@ -63,6 +63,9 @@ class Commands {
     using Subject = detail::Subject;
     using Parties = detail::Parties;
     using NoPayload = detail::NoPayload;
+    using Verb = detail::Verb;
+    template <Verb V, class... Ts> using Naming = detail::Naming<V, Ts...>;
+    template <Verb V, class... Ts> using Carrying = detail::Carrying<V, Ts...>;
 
 public:
     /// An empty buffer. The world must stay where it is. If it is destroyed first, any further call
@@ -71,13 +74,15 @@ public:
 
     /// Spawns an entity with these values.
     template <class... Ts> Pending spawn(Ts&&... values) {
-        return spawning<detail::CargoOf<Ts...>, Ts...>(std::in_place, std::forward<Ts>(values)...);
+        return spawning<Verb::spawn, detail::CargoOf<Ts...>, Ts...>(std::in_place,
+                                                                    std::forward<Ts>(values)...);
     }
     /// Spawns `count` entities with copies of these values, as one command.
     template <class... Ts> void spawn_n(std::size_t count, Ts&&... values) {
         if constexpr ((std::is_copy_constructible_v<std::decay_t<Ts>> && ...)) {
             using Cargo = typename detail::CargoOf<Ts...>::template With<std::size_t>;
-            record<Cargo::spawn, Cargo, Parties::none>({}, count, std::forward<Ts>(values)...);
+            record_as<Carrying<Verb::spawn_n, Ts...>, Cargo::spawn, Cargo, Parties::none>(
+                {}, count, std::forward<Ts>(values)...);
         } else {
             static_assert(detail::never<Ts...>,
                           "weft: spawn_n() gives each entity a copy, but this value cannot be "
@@ -86,15 +91,15 @@ public:
     }
     /// As spawn(), in the pool's pages.
     template <class... Ts> Pending spawn_in(Pool pool, Ts&&... values) {
-        return spawning<typename detail::CargoOf<Ts...>::template With<Pool>, Ts...>(
-            pool, std::forward<Ts>(values)...);
+        return spawning<Verb::spawn_in, typename detail::CargoOf<Ts...>::template With<Pool>,
+                        Ts...>(pool, std::forward<Ts>(values)...);
     }
     /// Copies a prefab, with these values in place of its root's.
     template <class... Ts> Pending instantiate(Subject prefab, Ts&&... overrides) {
         if constexpr (detail::can_carry<Ts...>) {
             using Cargo = detail::CargoOf<Ts...>;
-            return pending(record<Cargo::instantiate, Cargo>(party(prefab), std::in_place,
-                                                             std::forward<Ts>(overrides)...));
+            return pending(record_as<Carrying<Verb::instantiate, Ts...>, Cargo::instantiate, Cargo>(
+                party(prefab), std::in_place, std::forward<Ts>(overrides)...));
         } else {
             detail::refuse_to_carry<Ts...>();
             return {};
@@ -112,13 +117,15 @@ public:
         }
     }
     /// Destroys the entity.
-    void destroy(Subject entity) { record<detail::apply_destroy, NoPayload>(party(entity)); }
+    void destroy(Subject entity) {
+        record_as<Naming<Verb::destroy>, detail::apply_destroy, NoPayload>(party(entity));
+    }
     /// Removes every component and pair.
     void clear(Subject entity);
 
     /// Adds a value-initialised T.
     template <class T> void add(Subject entity) {
-        record<detail::apply_add<T>, NoPayload>(party(entity));
+        record_as<Naming<Verb::add, T>, detail::apply_add<T>, NoPayload>(party(entity));
     }
     /// Adds this value, unless the entity has a T by then.
     template <class T>
@@ -126,7 +133,8 @@ public:
     void add(Subject entity, T&& value) {
         using Plain = std::decay_t<T>;
         if constexpr (detail::can_carry<T>) {
-            record<detail::apply_add_value<Plain>, Plain>(party(entity), static_cast<T&&>(value));
+            record_as<Carrying<Verb::add, T>, detail::apply_add_value<Plain>, Plain>(
+                party(entity), static_cast<T&&>(value));
         } else {
             detail::refuse_to_carry<T>();
         }
@@ -139,13 +147,15 @@ public:
     }
     /// Links the entity to the target.
     template <class R> void add(Subject entity, Subject target) {
-        record_pair<detail::apply_link<R>, NoPayload, R, true>(entity, target);
+        record_pair<Naming<Verb::add, R>, detail::apply_link<R>, NoPayload, R, true>(entity,
+                                                                                     target);
     }
     /// Inserts or overwrites.
     template <class T> void set(Subject entity, T&& value) {
         using Plain = std::decay_t<T>;
         if constexpr (detail::can_carry<T>) {
-            record<detail::apply_set<Plain>, Plain>(party(entity), static_cast<T&&>(value));
+            record_as<Carrying<Verb::set, T>, detail::apply_set<Plain>, Plain>(
+                party(entity), static_cast<T&&>(value));
         } else {
             detail::refuse_to_carry<T>();
         }
@@ -159,8 +169,8 @@ public:
     template <class R> void set(Subject entity, Subject target, R&& value) {
         using Plain = std::decay_t<R>;
         if constexpr (detail::can_carry<R>) {
-            record_pair<detail::apply_set_pair<Plain>, Plain, Plain, true>(entity, target,
-                                                                           static_cast<R&&>(value));
+            record_pair<Carrying<Verb::set, R>, detail::apply_set_pair<Plain>, Plain, Plain, true>(
+                entity, target, static_cast<R&&>(value));
         } else {
             detail::refuse_to_carry<R>();
         }
@@ -177,7 +187,8 @@ public:
     template <class T, class... Args> void emplace(Subject entity, Args&&... args) {
         if constexpr (std::is_move_constructible_v<detail::ValueOf<T>>) {
             using Built = detail::Built<T>;
-            record<Built::emplace, Built>(party(entity), static_cast<Args&&>(args)...);
+            record_as<Carrying<Verb::emplace, T>, Built::emplace, Built>(
+                party(entity), static_cast<Args&&>(args)...);
         } else if constexpr (detail::can_carry<Args...>) {
             using Cargo = detail::CargoOf<Args...>;
             record<Cargo::template emplace<T>, Cargo>(party(entity), std::in_place,
@@ -207,11 +218,12 @@ public:
     }
     /// Removes T.
     template <class T> void remove(Subject entity) {
-        record<detail::apply_remove<T>, NoPayload>(party(entity));
+        record_as<Naming<Verb::remove, T>, detail::apply_remove<T>, NoPayload>(party(entity));
     }
     /// Removes a pair. The target may be `any`.
     template <class R> void remove(Subject entity, Subject target) {
-        record_pair<detail::apply_unlink<R>, NoPayload, R, false>(entity, target);
+        record_pair<Naming<Verb::remove, R>, detail::apply_unlink<R>, NoPayload, R, false>(entity,
+                                                                                           target);
     }
 
     /// As add<T>(), for an id.
@@ -287,24 +299,31 @@ private:
             fail_stale();
         return {subject.entity_, given.spawn_};
     }
-    template <detail::Apply A, class Payload, Parties P = Parties::subject, bool Adds = false,
-              class... Args>
+    /// For a command that only its own code can carry out.
+    template <detail::Apply A, class Payload, Parties P = Parties::subject, class... Args>
     WEFT_ALWAYS_INLINE detail::Command& record(detail::Party subject, Args&&... args) {
+        return record_as<detail::NoForm, A, Payload, P>(subject, static_cast<Args&&>(args)...);
+    }
+    template <class Form, detail::Apply A, class Payload, Parties P = Parties::subject,
+              bool Adds = false, class... Args>
+    WEFT_ALWAYS_INLINE detail::Command& record_as(detail::Party subject, Args&&... args) {
         return buffer().arena.append<Payload>(
-            detail::Command{{nullptr, &detail::command_kind<A, Payload, P, Adds>}, subject},
+            detail::Command{{nullptr, &detail::command_kind<Form, A, Payload, P, Adds>}, subject},
             static_cast<Args&&>(args)...);
     }
-    template <detail::Apply A, class Payload, class Relation, bool Adds, class... Args>
+    template <class Form, detail::Apply A, class Payload, class Relation, bool Adds, class... Args>
     void record_pair(const Subject& subject, const Subject& target, Args&&... args) {
         const detail::PairCommand head{
-            {{nullptr, &detail::pair_command_kind<A, Payload, Relation, Adds>}, party(subject)},
+            {{nullptr, &detail::pair_command_kind<Form, A, Payload, Relation, Adds>},
+             party(subject)},
             party(target)};
         buffer().arena.append<Payload>(head, static_cast<Args&&>(args)...);
     }
-    template <class Cargo, class... Ts, class How> Pending spawning(How how, Ts&&... values) {
+    template <Verb V, class Cargo, class... Ts, class How>
+    Pending spawning(How how, Ts&&... values) {
         if constexpr (detail::can_carry<Ts...>) {
-            return pending(
-                record<Cargo::spawn, Cargo, Parties::none>({}, how, static_cast<Ts&&>(values)...));
+            return pending(record_as<Carrying<V, Ts...>, Cargo::spawn, Cargo, Parties::none>(
+                {}, how, static_cast<Ts&&>(values)...));
         } else {
             detail::refuse_to_carry<Ts...>();
             return {};

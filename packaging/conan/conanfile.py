@@ -103,6 +103,6 @@ class Weft(ConanFile):  # type: ignore
             component.libs = [f"weft_{name}"]
             component.requires = needs[name]
             if self.settings.os in ("Linux", "FreeBSD"):
-                component.system_libs = ["m", "pthread"]
+                component.system_libs = ["dl", "m", "pthread"]
             elif self.settings.os == "Windows" and name == "inspector":
                 component.system_libs = ["ws2_32"]

@@ -62,6 +62,12 @@ public:
     [[nodiscard]] bool is_described() const {
         return *this && !is_retired() && type().shape != nullptr;
     }
+    /// Changes when a plugin's type may have been replaced, even by one at the same address.
+    [[nodiscard]] std::uint32_t type_version() const {
+        const Binary* binary = binary_of(type());
+        return binary != nullptr && binary->meet != nullptr ? column_->storage->registry.retypings
+                                                            : 0;
+    }
     /// The shape of its values. Null for a tag, and for a null view.
     [[nodiscard]] const Shape* value_shape() const {
         return *this && !is_tag() ? type().shape : nullptr;

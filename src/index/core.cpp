@@ -97,10 +97,11 @@ std::size_t index_size(IndexCore& core) {
 IndexHandle::IndexHandle(Storage& storage, const IndexSpec& spec, double cell)
     : IndexHandle(share_index(storage, spec, cell)) {}
 
-IndexHandle::IndexHandle(IndexCore& core) noexcept : share_(&core.storage, &core, drop_share) {}
+IndexHandle::IndexHandle(IndexCore& core) noexcept
+    : share_(&core.storage, &core, drop_share, WeakWorld::Kind::index) {}
 
 IndexHandle::IndexHandle(const IndexHandle& other) noexcept
-    : share_(other.share_.storage(), other.share_.object(), drop_share) {
+    : share_(other.share_.storage(), other.share_.object(), drop_share, WeakWorld::Kind::index) {
     if (auto* core = static_cast<IndexCore*>(share_.object())) atomic_add(core->shares, 1U);
 }
 

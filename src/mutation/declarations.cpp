@@ -105,6 +105,10 @@ Entity declare_component(Storage& storage, const TypeInfo& type) {
 Entity define_component(Storage& storage, const ComponentSpec& spec) {
     State& state = state_of(storage);
     Call{state, "define", nullptr, {}}.require_unlocked();
+    // A plugin's next build defines what the last one did.
+    const Column* known = state.registry.in_plugin ? state.registry.find(spec.name) : nullptr;
+    if (known != nullptr && known->role == Role::defined && Registry::spec_of(*known) == spec)
+        return known->id;
     // A replay gets the id that the first run did.
     Column* undone = state.applying == nullptr ? state.registry.find_undone(spec) : nullptr;
     if (undone != nullptr) {

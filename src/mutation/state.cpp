@@ -23,6 +23,10 @@ void disconnect_all(State& state) {
     }
 }
 
+void leave_libraries(State& state) {
+    while (LibraryLink* link = state.registry.libraries) link->end(*link);
+}
+
 void tear_down(State& state) {
     // No instance will outlive its prefab, so none needs a copy of what it shares.
     for (Column* column : state.registry.columns) {
@@ -69,7 +73,10 @@ State::State(const WorldOptions& world_options, bool throws)
 }
 
 State::~State() {
+    // Before, while its snapshots still know it; and after, as a destructor may meet a library.
+    leave_libraries(*this);
     tear_down(*this);
+    leave_libraries(*this);
     for (Reader* reader : parked_readers) heap.destroy(reader);
     for (Recipe* recipe : recipes) heap.destroy(recipe);
     for (AppliedModule* module : modules) heap.destroy(module);

@@ -20,7 +20,10 @@ bool is_kept_by_each_side(WorldView world, ColumnView column) {
 }  // namespace
 
 SentType::SentType(ColumnView of)
-    : column(of), shape(of.value_shape()), format(of.name(), of.value_shape()) {}
+    : column(of),
+      shape(of.value_shape()),
+      type_version(of.type_version()),
+      format(of.name(), of.value_shape()) {}
 
 SentType& Catalogue::add(WorldView world, Entity id) {
     if (const std::uint32_t known = find(id); known != none) return types_[known];
@@ -130,7 +133,8 @@ std::uint32_t Catalogue::find(Entity id) const {
 
 bool Catalogue::is_current() const {
     return std::ranges::all_of(types_, [](const SentType& type) {
-        return !type.column.is_retired() && type.column.value_shape() == type.shape;
+        return !type.column.is_retired() && type.column.value_shape() == type.shape &&
+               type.column.type_version() == type.type_version;
     });
 }
 

@@ -17,6 +17,7 @@ struct SentType {
     ColumnView column;
     /// What the format was made from. A plugin's reload can put another in the column.
     const Shape* shape;
+    std::uint32_t type_version;
     ValueFormat format;
     /// Whether entities' values of it are sent; and whether the world's one is.
     bool on_entities = false;

@@ -39,7 +39,7 @@ LinkColumns LinkColumns::declare(State& state) {
     return LinkColumns{state};
 }
 
-const std::shared_ptr<const Base>* LinkColumns::base_of(Slot slot) const {
+const SharedBase* LinkColumns::base_of(Slot slot) const {
     if (base == nullptr || !base->has(slot)) return nullptr;
     const auto& held = static_cast<const PrefabBase*>(base->value(slot))->base;
     return held != nullptr ? &held : nullptr;
@@ -64,7 +64,7 @@ bool Codec<detail::PrefabBase>::decode(const detail::Base& base, detail::PrefabB
         last = id;
     }
     if (last.marks != base.marks.size() || last.references != base.references.size()) return false;
-    if (base != encode(held)) held.base = std::make_shared<const detail::Base>(base);
+    if (base != encode(held)) held.base = detail::SharedBase(base);
     return true;
 }
 

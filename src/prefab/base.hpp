@@ -5,11 +5,11 @@
 // a type's layout. Each copy holds its base as a component, so that it is rewound, saved and merged
 // like any other, and copies that heard the same share one.
 
-#include <memory>
 #include <vector>
 
 #include <weft/prefab.hpp>
 
+#include "base/shared_value.hpp"
 #include "mutation/state.hpp"
 
 namespace weft {
@@ -71,9 +71,11 @@ struct Base {
 };
 WEFT_FIELDS(Base, is_part, ids, marks, references, parts, WEFT_SKIP(transient));
 
+using SharedBase = SharedValue<Base>;
+
 /// The component. Null stands for an empty base.
 struct PrefabBase {
-    std::shared_ptr<const Base> base;
+    SharedBase base;
 };
 
 /// The columns of the builtins that make up a link. Each is null if the world has not met it.
@@ -83,7 +85,7 @@ struct LinkColumns {
     static LinkColumns declare(State& state);
 
     /// Null if the entity has none.
-    [[nodiscard]] const std::shared_ptr<const Base>* base_of(Slot slot) const;
+    [[nodiscard]] const SharedBase* base_of(Slot slot) const;
 
     Column* instance_of;
     Column* part_of;

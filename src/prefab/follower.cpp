@@ -254,7 +254,7 @@ bool Follower::update(Entity root) {
             original.base->transient == 0)
             continue;
         // A listener may replace it meanwhile.
-        const std::shared_ptr<const Base> before = held != nullptr ? *held : nullptr;
+        const SharedBase before = held != nullptr ? *held : SharedBase{};
         update_ids(node, instance.base_of(node));
         if (!failed_) set_base(node);
     }

@@ -19,8 +19,7 @@ bool is_left_unsaved(const State& state, const Key& key) {
 }
 
 // The base of the newest copy of an entity, or null.
-const std::shared_ptr<const Base>* newest_base(const State& state, const LinkColumns& links,
-                                               Slot original) {
+const SharedBase* newest_base(const State& state, const LinkColumns& links, Slot original) {
     const EdgeId first = links.instance_of != nullptr
                              ? first_edge(*links.instance_of, Side::target, original)
                              : none;
@@ -120,7 +119,7 @@ void PrefabTree::find_base(Node& node, Base& draft, Vector<HeldId>& held) const 
         }
     }
     const auto* known = newest_base(state, links, slot);
-    node.base = known != nullptr && **known == draft ? *known : std::make_shared<const Base>(draft);
+    node.base = known != nullptr && **known == draft ? *known : SharedBase(draft);
 }
 
 void PrefabTree::require_followable(const char* operation) const {

@@ -11,7 +11,7 @@ public:
         Entity entity;
         /// The position of its parent; `none` for the root.
         std::uint32_t parent;
-        std::shared_ptr<const Base> base{};
+        SharedBase base{};
         /// Whether it has a value that its base says nothing of.
         bool has_unmarked = false;
     };

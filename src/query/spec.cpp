@@ -40,6 +40,10 @@ struct QuerySpec::Spill : Pinned {
     Vector<char> name;
 };
 
+void QuerySpec::dispose_spill(Storage& world, void* spill) noexcept {
+    world.heap.destroy(static_cast<Spill*>(spill));
+}
+
 QuerySpec::QuerySpec(const QuerySpec& other) : flags(other.flags), storage_(other.storage_) {
     if (other.spilled_ == nullptr) {
         count_ = other.count_;
@@ -68,9 +72,7 @@ QuerySpec::Spill& QuerySpec::spill() {
     if (spilled_ != nullptr) return *static_cast<Spill*>(spill_.object());
     storage_->require_contents();
     auto* made = storage_->heap.make<Spill>(*storage_);
-    WeakWorld owner{storage_, made, [](Storage& world, void* object) noexcept {
-                        world.heap.destroy(static_cast<Spill*>(object));
-                    }};
+    WeakWorld owner{storage_, made, dispose_spill, WeakWorld::Kind::query};
     made->terms.reserve(count_ + 1);
     made->terms.assign(local_.terms, count_);
     spill_ = std::move(owner);

@@ -17,6 +17,7 @@ DefinedType::DefinedType(Heap& heap, const ComponentSpec& spec) : shape(heap, sp
     info.layout = shape.layout();
     info.trivial = shape.trivial();
     info.shape = shape.shape();
+    info.defined = true;
     info.origin = &shape;
     if (info.size == 0) return;
     if (info.layout == Layout::fields && (info.shape == nullptr || info.size > max_fields_size ||

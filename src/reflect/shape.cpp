@@ -58,6 +58,7 @@ void map_entities(const Shape& shape, void* value, Entity (*map)(void*, Entity),
 void construct_value(const Shape& shape, void* value) {
     if (shape.ops != nullptr && shape.ops->construct != nullptr) {
         shape.ops->construct(value);
+        if (shape.ops->bind != nullptr) shape.ops->bind(value, shape);
         if (shape.vector != nullptr && shape.vector->bind != nullptr)
             shape.vector->bind(value, *shape.element);
         return;

@@ -65,6 +65,11 @@ public:
     [[nodiscard]] bool takes_nothing() const { return body_.parameters.empty(); }
     [[nodiscard]] std::uint32_t purpose() const { return body_.purpose; }
     void add_uses(Footprint& footprint) const;
+    /// Calls `visit(TimelineLink&)` for each of its parts of the Timeline.
+    template <class Visit> void for_each_link(Visit visit) const {
+        for (TimelineLink* link : links_) visit(*link);
+        for (ChangeParameter* change : changes) visit(change->link);
+    }
     /// Its inboxes drop what they have, and while it is off they keep nothing.
     void switch_inboxes(bool on);
 

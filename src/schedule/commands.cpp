@@ -3,6 +3,7 @@
 #include "base/atomic.hpp"
 #include "mutation/insertion.hpp"
 #include "mutation/state.hpp"
+#include "schedule/raw_value.hpp"
 #include "storage/mistakes.hpp"
 #include "storage/values.hpp"
 
@@ -18,21 +19,6 @@ bool is_living(const Storage& world, Id id) {
     const auto living = [&](Entity half) { return half == any || world.alive(half); };
     return id.is_pair() ? living(id.relation()) && living(id.target()) : living(id.entity());
 }
-
-// The payload of set_raw(). It owns the value, which lies in the same arena.
-struct RawValue {
-    RawValue(Id of, const TypeInfo* value_type, void* copy)
-        : id(of), type(value_type), value(copy) {}
-    RawValue(RawValue&& other) noexcept
-        : id(other.id), type(other.type), value(std::exchange(other.value, nullptr)) {}
-    RawValue& operator=(RawValue&&) = delete;
-    ~RawValue() {
-        if (value != nullptr && type->destroy != nullptr) type->destroy(*type, value);
-    }
-    Id id;
-    const TypeInfo* type;
-    void* value;
-};
 
 void require_own(const CommandBuffer& buffer, const char* operation) {
     const char* reason =
@@ -166,20 +152,24 @@ void fail_world_gone(const char* object) {
 }  // namespace detail
 
 Commands::Commands(World& world)
-    : buffer_(&detail::Internals::storage(world),
-              detail::Internals::storage(world).heap.make<detail::CommandBuffer>(world),
-              [](detail::Storage& storage, void* buffer) noexcept {
-                  storage.heap.destroy(static_cast<detail::CommandBuffer*>(buffer));
-              }) {}
+    : buffer_(
+          &detail::Internals::storage(world),
+          detail::Internals::storage(world).heap.make<detail::CommandBuffer>(world),
+          [](detail::Storage& storage, void* buffer) noexcept {
+              storage.heap.destroy(static_cast<detail::CommandBuffer*>(buffer));
+          },
+          detail::WeakWorld::Kind::commands) {}
 
-void Commands::clear(Subject entity) { record<detail::apply_clear, NoPayload>(party(entity)); }
+void Commands::clear(Subject entity) {
+    record_as<Naming<Verb::clear>, detail::apply_clear, NoPayload>(party(entity));
+}
 
 void Commands::add(Subject entity, Id id) {
-    record<detail::apply_add_id, Id, Parties::id, true>(party(entity), id);
+    record_as<Naming<Verb::add>, detail::apply_add_id, Id, Parties::id, true>(party(entity), id);
 }
 
 void Commands::remove(Subject entity, Id id) {
-    record<detail::apply_remove_id, Id, Parties::id>(party(entity), id);
+    record_as<Naming<Verb::remove>, detail::apply_remove_id, Id, Parties::id>(party(entity), id);
 }
 
 void Commands::set_raw(Subject entity, Id id, const void* value) {
@@ -199,7 +189,7 @@ void Commands::set_raw(Subject entity, Id id, const void* value) {
             construct_from(*type, copy, source);
         }
     }
-    record<detail::apply_set_raw, detail::RawValue, Parties::id, true>(
+    record_as<Carrying<Verb::set>, detail::apply_set_raw, detail::RawValue, Parties::id, true>(
         subject, detail::RawValue{id, type, copy});
 }
 

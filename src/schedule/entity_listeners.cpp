@@ -10,18 +10,26 @@
 #include "storage/mistakes.hpp"
 
 namespace weft::detail {
+namespace {
+
+void dispose_entity_listeners(Storage& world, void* self) noexcept {
+    world.heap.destroy(static_cast<EntityListeners*>(self));
+}
+
+}  // namespace
 
 EntityListeners& EntityListeners::of(State& state) {
     EntityListeners* known = state.dispatch.entity_listeners;
-    return known != nullptr ? *known : *state.heap.make<EntityListeners>(state);
+    if (known == nullptr) return *state.heap.make<EntityListeners>(state);
+    // A plugin's copy of the core may have made it, and may be unloaded.
+    if (state.registry.home->binary == &this_binary)
+        known->self_.set_disposer(dispose_entity_listeners);
+    return *known;
 }
 
 EntityListeners::EntityListeners(State& state)
     : state_(state),
-      self_(&state, this,
-            [](Storage& world, void* self) noexcept {
-                world.heap.destroy(static_cast<EntityListeners*>(self));
-            }),
+      self_(&state, this, dispose_entity_listeners),
       by_entity_(state.heap),
       entities_(state.heap),
       by_type_(state.heap),
@@ -29,9 +37,11 @@ EntityListeners::EntityListeners(State& state)
     state.dispatch.entity_listeners = this;
 }
 
-// The world has disconnected every listener by now.
 EntityListeners::~EntityListeners() {
     state_.dispatch.entity_listeners = nullptr;
+    // Some are left only if it goes with a library, and before its world.
+    for (Audience* audience : entities_) silence(*audience);
+    for (Audience* audience : types_) silence(*audience);
     for (Audience* audience : entities_) state_.heap.destroy(audience);
     for (Audience* audience : types_) state_.heap.destroy(audience);
 }

@@ -133,6 +133,7 @@ private:
             return nullptr;
         };
         for (const Constraint* constraint : unit.constraints) {
+            if (constraint->suspended) continue;
             const Unit* others = scheduler_.find_unit(constraint->other.view());
             if (others == nullptr && constraint->optional) continue;
             if (others == nullptr) {
@@ -144,6 +145,7 @@ private:
         }
         for (auto [at, end] = scheduler_.mentions.equal_range(unit.name.view()); at != end; ++at) {
             const Constraint& constraint = *at->second;
+            if (constraint.suspended) continue;
             if (const SystemRecord* other = misplaced(constraint.owner, !constraint.before))
                 return wrong_phase(constraint, *other, system);
         }

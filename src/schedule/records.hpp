@@ -49,6 +49,9 @@ struct Constraint : Pinned {
     bool before;
     /// Set once a system or a group of that name has been removed.
     bool optional = false;
+    /// The library whose module gave it; and whether that is being replaced.
+    const Binary* plugin = nullptr;
+    bool suspended = false;
 
 private:
     Mentions& mentions_;
@@ -92,6 +95,8 @@ struct PhaseRecord : Pinned {
     Text name;
     /// Its place among the phases.
     std::size_t position = 0;
+    /// A plugin added it, so its next build may add it again.
+    bool of_plugin = false;
     Owned<Callback> conditions;
     FixedRange* fixed = nullptr;
     /// There if it has both conditions and a fixed step.
@@ -160,6 +165,9 @@ struct GroupRecord : Unit {
     /// Of the phases that its systems are in.
     void forget_plans() noexcept;
 
+    /// The library whose module set its timer; and whether such a library is being replaced.
+    const Binary* paced_by = nullptr;
+    bool awaits_pace = false;
     Verdict in_step;
     Verdict in_tick;
 };

@@ -24,7 +24,8 @@ Schedule::Schedule(World& world, Executor* executor) {
         detail::WeakWorld{&storage, storage.heap.make<detail::Scheduler>(world, executor),
                           [](detail::Storage& home, void* scheduler) noexcept {
                               home.heap.destroy(static_cast<detail::Scheduler*>(scheduler));
-                          }};
+                          },
+                          detail::WeakWorld::Kind::scheduler};
 }
 
 detail::Scheduler& Schedule::scheduler() const {

@@ -146,7 +146,8 @@ Phase Scheduler::add_phase(std::size_t at, std::string_view name) {
     require_at_rest("Adding a phase");
     if (name.empty())
         state.fail(ErrorCode::invalid_argument, "A phase was given an empty name. Name it.");
-    if (phases_by_name_.contains(name)) {
+    if (const auto known = phases_by_name_.find(name); known != phases_by_name_.end()) {
+        if (in_plugin_ && known->second->of_plugin) return {known->first};
         state.fail(ErrorCode::name_conflict, "The schedule already has a phase " + in_quotes(name) +
                                                  ". Choose another name.");
     }
@@ -156,6 +157,7 @@ Phase Scheduler::add_phase(std::size_t at, std::string_view name) {
     phases_by_name_.emplace(added.name.view(), &added);
     undo.dismiss();
     for (std::size_t i = at; i < phases.size(); ++i) phases[i].position = i;
+    added.of_plugin = in_plugin_;
     if (inside) added.fixed = phases[at - 1].fixed;
     return {added.name.view()};
 }

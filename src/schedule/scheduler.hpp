@@ -80,6 +80,8 @@ public:
     bool stepping = false;
 
 private:
+    friend class SystemSwap;
+
     void unlist(SystemRecord& system) noexcept;
     /// Lets the constraints that name it do without it, and its timer go to the next of its name.
     void release_name(Unit& unit) noexcept;
@@ -93,6 +95,9 @@ private:
     HeapMap<std::string_view, PhaseRecord*> phases_by_name_;
     std::uint64_t serial_ = 0;
     SystemRecord* removed_ = nullptr;
+    /// From a hash of a plugin's name to the last serial that it was given.
+    HashMap plugin_serials_{state.heap};
+    bool in_plugin_ = false;
 };
 
 /// Orders the systems that their phase's plan lacks and groups them in waves, unless a step is

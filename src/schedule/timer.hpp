@@ -19,6 +19,7 @@ public:
     /// Counts a turn. If it fires, returns the seconds that this stands for.
     std::optional<float> advance(float delta);
     void restart();
+    [[nodiscard]] TimelineLink& link() { return link_; }
 
     /// At most one of the two is not zero.
     float seconds = 0;

@@ -40,7 +40,7 @@ void Anchors::add(const Storage& storage, std::vector<Anchor> added) {
     std::size_t kept = runs_.size();
     while (kept != 0 && runs_[kept - 1]->size() <= 2 * added.size())
         merge_living(storage, *runs_[--kept], added);
-    auto run = std::make_shared<const std::vector<Anchor>>(std::move(added));
+    auto run = SharedValue<std::vector<Anchor>>(std::move(added));
     runs_.resize(kept + 1);
     runs_.back() = std::move(run);
 }

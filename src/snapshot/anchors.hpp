@@ -4,12 +4,13 @@
 // frames after a rewind all issue the same handles. So an entity that a saved part refers to gets
 // an anchor, a number that the file and the world both keep.
 
-#include <memory>
 #include <span>
 #include <vector>
 
 #include <weft/detail/mutation/changes.hpp>
 #include <weft/detail/storage/storage.hpp>
+
+#include "base/shared_value.hpp"
 
 namespace weft::detail {
 
@@ -34,7 +35,7 @@ public:
 
 private:
     /// Each is sorted by handle, and less than half as long as the one before.
-    std::vector<std::shared_ptr<const std::vector<Anchor>>> runs_;
+    std::vector<SharedValue<std::vector<Anchor>>> runs_;
 };
 
 /// A transient resource: the anchors that saves have made. A rewind takes later ones out of

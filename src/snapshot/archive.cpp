@@ -42,7 +42,7 @@ void leave_keepers(Storage& world, void* archive) noexcept {
 
 Archive::Archive(const Storage& world, Allocator* allocator, std::size_t frame_limit)
     : heap(allocator, world.heap.errors),
-      origin(const_cast<Storage*>(&world), this, leave_keepers),
+      origin(const_cast<Storage*>(&world), this, leave_keepers, WeakWorld::Kind::archive),
       chunks(heap),
       frames(heap),
       limit(frame_limit),
@@ -96,12 +96,24 @@ void Archive::drop_newest() noexcept {
     dropped.clear(chunks, &Piece::inherited);
 }
 
+void Archive::use_this_binary() noexcept {
+    holds = has_frame_with;
+    origin.set_disposer(leave_keepers);
+}
+
+void Archive::require_settled(const Storage& world, const char* operation) const {
+    if (!world.registry.in_plugin || !is_of(world)) return;
+    world.fail(ErrorCode::locked, std::string{operation} +
+                                      "() was called in a plugin's module, before the world's "
+                                      "snapshots have been migrated. Call it after the load.");
+}
+
 const TypeInfo& Archive::type_of(const Column& column) {
     if (column.role != Role::defined) return *column.type;
     auto* copy = defined.find_pointer<DefinedType>(column.id.bits());
     if (copy == nullptr) {
         defined.reserve(defined.size() + 1);
-        copy = heap.make<DefinedType>(heap, Registry::spec_of(column));
+        copy = column.storage->registry.home->define(heap, Registry::spec_of(column));
         defined.put_pointer(column.id.bits(), copy);
     }
     return copy->info;

@@ -32,6 +32,10 @@ struct Archive : FrameKeeper, Pinned {
     [[nodiscard]] Baseline baseline() const {
         return count != 0 ? Baseline{&frame(0), settled, trusts_values} : Baseline{};
     }
+    /// Takes its functions from the calling copy of the core, as a plugin's may be unloaded.
+    void use_this_binary() noexcept;
+    /// An error while the world has new types that the frames have yet to be given.
+    void require_settled(const Storage& world, const char* operation) const;
     /// A description of the column's values that lasts as long as the archive.
     const TypeInfo& type_of(const Column& column);
 

@@ -222,6 +222,7 @@ void capture_frame(const State& state, Archive& archive, const char* operation, 
                        "() was called inside a listener, a constructor or a destructor, while a "
                        "change is half done. Call it after the change has returned.");
     }
+    archive.require_settled(state, operation);
     const StructureLock lock{state};
     Recorder out{state, archive, operation, transfer};
     // First what runs copy constructors, which may still reserve memory and so move an array.

@@ -150,6 +150,7 @@ Restoration::~Restoration() {
 std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& frame,
                             const Baseline& baseline, const char* operation) {
     require_idle(state, operation);
+    archive.require_settled(state, operation);
     Restoration restoration{state, archive, frame, baseline, operation};
     // Copy and move constructors must not change the world. Destructors, which come later, may.
     const StructureLock lock{state};

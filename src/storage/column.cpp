@@ -13,6 +13,7 @@ namespace weft::detail {
 Column::Column(Storage& world, const TypeInfo& value_type, Layout value_layout, Role column_role,
                bool starts_rare)
     : Directory(world.heap),
+      recent(const_cast<Block*>(world.registry.home->no_block)),
       type(&value_type),
       values_start(static_cast<std::uint32_t>(values_offset(value_type.alignment))),
       stride(value_layout == Layout::paged ? static_cast<std::uint32_t>(value_type.size) : 0),

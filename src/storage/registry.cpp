@@ -5,6 +5,7 @@
 
 #include "base/shrink.hpp"
 #include "reflect/defined_type.hpp"
+#include "reflect/parked_type.hpp"
 #include "storage/locals.hpp"
 
 namespace weft::detail {
@@ -23,14 +24,10 @@ template <class T> constexpr TypeInfo index_type() {
 constexpr TypeInfo outgoing_type = index_type<Outgoing>();
 constexpr TypeInfo incoming_type = index_type<EdgeId>();
 
-// Whether a name can mean different types in different translation units.
-bool is_local_name(std::string_view name) {
-    for (const char* sign : {"anonymous namespace", "{anonymous}", "anonymous-namespace", "(lambda",
-                             "<lambda", "<unnamed", "(unnamed", ")::"}) {
-        if (name.find(sign) != std::string_view::npos) return true;
-    }
-    return false;
-}
+constexpr HomeBinary this_home{
+    &this_binary, &no_block,
+    [](Heap& heap, const ComponentSpec& spec) { return heap.make<DefinedType>(heap, spec); },
+    park_type};
 
 bool has_saved_name(const Column& column) {
     return column.role == Role::defined || column.type->shape != nullptr;
@@ -39,7 +36,8 @@ bool has_saved_name(const Column& column) {
 }  // namespace
 
 Registry::Registry(Storage& world)
-    : columns(world.heap),
+    : home(&this_home),
+      columns(world.heap),
       cascading(world.heap),
       resources(world.heap),
       storage_(world),
@@ -81,10 +79,45 @@ Column* Registry::find(const TypeInfo& type) const {
     return by_name_.find_by_hash<Column>(type.key.hash, [&](const Column& column) {
         const TypeInfo& known = *column.type;
         if (&known == &type) return true;  // A run-time component.
-        return column.role == Role::type && known.origin != type.origin &&
-               known.name == type.name && known.size == type.size &&
-               known.alignment == type.alignment && !is_local_name(type.name);
+        if (column.role != Role::type || known.origin == type.origin || known.name != type.name)
+            return false;
+        if (known.parked || type.parked) return matches_parked(known, type);
+        return known.size == type.size && known.alignment == type.alignment &&
+               !is_local_name(type.name);
     });
+}
+
+LibraryLink* Registry::link_to(const Binary& library) const {
+    LibraryLink* link = libraries;
+    while (link != nullptr && link->library != &library) link = link->next_of_world;
+    return link;
+}
+
+// Whether it is of a library that the world has yet to meet.
+bool Registry::is_stranger(const TypeInfo& type) const {
+    const Binary* binary = binary_of(type);
+    return binary != nullptr && binary != home->binary && binary->meet != nullptr &&
+           link_to(*binary) == nullptr;
+}
+
+bool Registry::matches_parked(const TypeInfo& known, const TypeInfo& type) const {
+    if (same_bytes(known, type) && !is_local_name(type.name)) return true;
+    if (!known.parked || !is_stranger(type)) return false;
+    const std::string name{type.name};
+    storage_.fail(ErrorCode::unsupported,
+                  "The world has the values of " + name +
+                      " as a closed library left them. Before reading them, call attach_plugin(), "
+                      "or component<" +
+                      name + ">() in the new library.");
+}
+
+void Registry::add_names(Column& column, const TypeInfo& type) {
+    by_name_.reserve(by_name_.size() + 2);
+    for (const std::string_view text : {type.name, type.label()}) {
+        const std::uint64_t hash = hash_text(text);
+        if (!by_name_.find_by_hash<Column>(hash, [&](Column& other) { return &other == &column; }))
+            by_name_.put_by_hash(hash, &column);
+    }
 }
 
 Column* Registry::find(std::string_view label) const {
@@ -162,6 +195,10 @@ Column* Registry::add_link_type(const TypeInfo& type) {
 Column& Registry::declare(const TypeInfo& type, IdBlock* ids) {
     if (void* known = storage_.types.find(type.key)) return *static_cast<Column*>(known);
     storage_.require_contents();
+    if (is_stranger(type)) {
+        binary_of(type)->meet(storage_, *binary_of(type));
+        return declare(type, ids);
+    }
     storage_.types.prepare();
     Column* column = find(type);
     if (column == nullptr && type.name == type_info<Local>.name) {
@@ -186,7 +223,7 @@ Column& Registry::declare(const TypeInfo& type, IdBlock* ids) {
 Column& Registry::define(const ComponentSpec& spec, IdBlock* ids) {
     Heap& heap = storage_.heap;
     defined_.reserve(defined_.size() + 1);
-    auto* type = heap.make<DefinedType>(heap, spec);
+    auto* type = home->define(heap, spec);
     Finally undo{[&] { heap.destroy(type); }};
     refuse_taken_label(type->info);
     Column& column = add(type->info, Role::defined, ids);
@@ -210,8 +247,8 @@ Column& Registry::open(Entity id) {
         if (idle_ != nullptr) {
             column = std::exchange(idle_, std::exchange(idle_->owner, nullptr));
         } else {
-            column =
-                storage_.heap.make<Column>(storage_, no_value, Layout::paged, Role::entity, true);
+            column = storage_.heap.make<Column>(storage_, *marker->type, Layout::paged,
+                                                Role::entity, true);
         }
         list(*column, id);
         column->refresh_hooks();
@@ -225,11 +262,14 @@ void Registry::open_pairs(Column& relation) {
     Heap& heap = storage_.heap;
     const bool rare = relation.role == Role::entity;
     const Layout layout = rare ? Layout::sparse : Layout::paged;
+    // ChildOf's types are the home binary's.
+    const bool first = &relation == child_of;
+    const TypeInfo& sources = first ? outgoing_type : *child_of->outgoing->type;
+    const TypeInfo& targets = first ? incoming_type : *child_of->incoming->type;
     if (relation.incoming == nullptr) {
-        relation.incoming =
-            heap.make<Column>(storage_, incoming_type, layout, Role::incoming, rare);
+        relation.incoming = heap.make<Column>(storage_, targets, layout, Role::incoming, rare);
     }
-    relation.outgoing = heap.make<Column>(storage_, outgoing_type, layout, Role::outgoing, rare);
+    relation.outgoing = heap.make<Column>(storage_, sources, layout, Role::outgoing, rare);
     relation.outgoing->owner = relation.incoming->owner = &relation;
 }
 

@@ -100,7 +100,7 @@ void pack_slabs(Column& column, std::span<const std::uint32_t> order) noexcept {
         Block* slab = std::exchange(column.slabs, column.slabs->older_slab);
         slab->older_slab = std::exchange(oldest, slab);
     }
-    column.recent = const_cast<Block*>(&no_block);
+    column.recent = const_cast<Block*>(column.storage->registry.home->no_block);
     column.spare = nullptr;
 
     while (oldest != nullptr) {

@@ -6,8 +6,8 @@
 
 namespace weft::detail {
 
-WeakWorld::WeakWorld(Storage* storage, void* object, Dispose dispose) noexcept
-    : storage_(storage), object_(object), dispose_(dispose) {
+WeakWorld::WeakWorld(Storage* storage, void* object, Dispose dispose, Kind kind) noexcept
+    : storage_(storage), object_(object), dispose_(dispose), kind_(kind) {
     if (storage_ != nullptr) link();
 }
 
@@ -30,6 +30,7 @@ void WeakWorld::take(WeakWorld& other) noexcept {
     storage_ = std::exchange(other.storage_, nullptr);
     object_ = std::exchange(other.object_, nullptr);
     dispose_ = other.dispose_;
+    kind_ = other.kind_;
     link();
 }
 
@@ -38,7 +39,8 @@ void WeakWorld::cut() noexcept {
     unlink();
     Storage& storage = *std::exchange(storage_, nullptr);
     // Last, as the object may be what holds this WeakWorld.
-    if (void* object = std::exchange(object_, nullptr)) dispose_(storage, object);
+    void* object = std::exchange(object_, nullptr);
+    if (object != nullptr && dispose_ != nullptr) dispose_(storage, object);
 }
 
 }  // namespace weft::detail

@@ -71,6 +71,9 @@ public:
     /// An error if the query came from a const world.
     void require_writable(const char* operation) const;
 
+    /// The disposer of a WeakWorld::Kind::query.
+    static void dispose_spill(Storage& world, void* spill) noexcept;
+
     /// What the terms add up to.
     struct Flags {
         bool read_only = false;

@@ -65,6 +65,8 @@ struct ValueOps {
     void (*assign)(void* to, const void* from) = nullptr;
     void (*relocate)(void* to, void* from) = nullptr;
     void (*destroy)(void* value) = nullptr;
+    /// Follows `construct`, for a value that works from its own shape.
+    void (*bind)(void* value, const Shape& shape) = nullptr;
 };
 
 struct VectorOps {

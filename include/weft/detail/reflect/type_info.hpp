@@ -12,6 +12,7 @@
 #include <weft/copyable.hpp>
 #include <weft/detail/base/bits.hpp>
 #include <weft/detail/base/config.hpp>
+#include <weft/detail/reflect/binary.hpp>
 #include <weft/detail/reflect/type_name.hpp>
 #include <weft/entity.hpp>
 
@@ -35,8 +36,12 @@ struct TypeInfo {
     bool trivial = true;
     /// weft::is_relation.
     bool only_pairs = false;
+    /// It stands in for a type whose library has been unloaded, and has no origin.
+    bool parked = false;
+    /// A run-time component.
+    bool defined = false;
     const Shape* shape = nullptr;
-    /// Differs between shared libraries. For a run-time component, its RuntimeShape.
+    /// Its Binary. For a run-time component, its RuntimeShape.
     const void* origin = nullptr;
     void (*construct)(const TypeInfo&, void* to) = nullptr;
     void (*copy)(const TypeInfo&, void* to, const void* from) = nullptr;
@@ -147,8 +152,10 @@ template <class T> constexpr bool check_component() {
     return false;
 }
 
-// One for each shared library. Never written; not const, so that no linker merges it.
-WEFT_HIDDEN inline char binary_token = 0;
+/// Null for a run-time component, and for a type that is parked.
+inline Binary* binary_of(const TypeInfo& type) {
+    return type.defined ? nullptr : static_cast<Binary*>(const_cast<void*>(type.origin));
+}
 
 template <class T> constexpr TypeInfo make_type_info() {
     TypeInfo info;
@@ -156,7 +163,7 @@ template <class T> constexpr TypeInfo make_type_info() {
         info.key = {type_hash<T>};
         info.name = name_in_signature(signature<T>());
         info.shape = shape_of<T>();
-        info.origin = &binary_token;
+        info.origin = &this_binary;
         info.only_pairs = weft::is_relation<T>;
         if constexpr (!std::is_empty_v<T>) {
             using Operations = TypeOperations<T>;

@@ -88,6 +88,7 @@ public:
     /// Destroys the payloads, and gives the memory back to the world.
     void discard() noexcept;
 
+    [[nodiscard]] ArenaRecord* first() const { return first_; }
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t bytes() const;
     [[nodiscard]] bool has_memory() const { return blocks_ != nullptr; }

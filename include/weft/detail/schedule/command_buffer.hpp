@@ -34,6 +34,45 @@ enum class Parties : std::uint8_t {
 /// Returns the entity that it made, if any.
 using Apply = Entity (*)(World& world, Entity subject, Entity target, void* payload);
 
+/// What a command does. Those that make entities come last.
+enum class Verb : std::uint8_t {
+    other,
+    /// A KeptCommand, which has a verb of its own.
+    kept,
+    destroy,
+    clear,
+    add,
+    set,
+    emplace,
+    remove,
+    spawn,
+    spawn_in,
+    spawn_n,
+    instantiate,
+};
+
+/// Says what a command does, for when the plugin that recorded it is unloaded.
+struct CommandForm {
+    struct Extent {
+        std::size_t size;
+        std::size_t alignment;
+    };
+    Verb verb;
+    /// Whether the payload has a value for each key.
+    bool valued = false;
+    std::size_t count = 0;
+    const Key* const* keys = nullptr;
+    const Extent* extents = nullptr;
+};
+template <Verb V, bool Valued, class... Ts> struct FormOf {
+    static constexpr const Key* keys[] = {&key_for<Ts>..., nullptr};
+    static constexpr CommandForm::Extent extents[] = {{sizeof(Ts), alignof(Ts)}..., {}};
+    static constexpr CommandForm value{V, Valued, sizeof...(Ts), keys, extents};
+};
+template <Verb V, class... Ts> using Naming = FormOf<V, false, Ts...>;
+template <Verb V, class... Ts> using Carrying = FormOf<V, true, std::decay_t<Ts>...>;
+using NoForm = Naming<Verb::other>;
+
 struct CommandKind : RecordKind {
     Apply apply;
     Parties parties;
@@ -41,13 +80,15 @@ struct CommandKind : RecordKind {
     bool adds;
     /// For Parties::pair, if it adds.
     const Key* relation;
+    const CommandForm* form;
 };
 
-template <Apply A, class Payload, Parties P, bool Adds = false>
-inline constexpr CommandKind command_kind{record_kind<Command, Payload>, A, P, Adds, nullptr};
-template <Apply A, class Payload, class Relation, bool Adds>
-inline constexpr CommandKind pair_command_kind{record_kind<PairCommand, Payload>, A, Parties::pair,
-                                               Adds, &key_for<Relation>};
+template <class Form, Apply A, class Payload, Parties P, bool Adds = false>
+inline constexpr CommandKind command_kind{
+    record_kind<Command, Payload>, A, P, Adds, nullptr, &Form::value};
+template <class Form, Apply A, class Payload, class Relation, bool Adds>
+inline constexpr CommandKind pair_command_kind{
+    record_kind<PairCommand, Payload>, A, Parties::pair, Adds, &key_for<Relation>, &Form::value};
 
 struct CommandBuffer : Pinned {
     explicit CommandBuffer(World& of) : world(of), arena(Internals::storage(of)) {}

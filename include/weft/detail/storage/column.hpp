@@ -196,7 +196,7 @@ struct Column : Directory, Pinned {
     // The inline paths read these.
     std::uint32_t hooks = 0;
     /// The block last changed, or else one of no page.
-    Block* recent = const_cast<Block*>(&no_block);
+    Block* recent;
 
     // A column is paid for by each entity that is used as a tag, so its fields are packed.
     union {

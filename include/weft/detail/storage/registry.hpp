@@ -12,6 +12,16 @@
 namespace weft::detail {
 
 struct DefinedType;
+enum class Parking : std::uint8_t;
+
+/// Of the binary that made a world. A plugin may have a copy of the core that is unloaded with it,
+/// so what a world keeps pointers to comes from here.
+struct HomeBinary {
+    Binary* binary;
+    const Block* no_block;
+    DefinedType* (*define)(Heap& heap, const ComponentSpec& spec);
+    const TypeInfo& (*park)(const TypeInfo& type, Parking parking);
+};
 
 /// The ids set aside for one module.
 struct IdBlock {
@@ -66,6 +76,17 @@ struct Registry : Pinned {
     /// The description that define() was given.
     [[nodiscard]] static ComponentSpec spec_of(const Column& defined);
 
+    /// Lets a column be found under the names of a type that it is about to be given.
+    void add_names(Column& column, const TypeInfo& type);
+    [[nodiscard]] LibraryLink* link_to(const Binary& library) const;
+
+    const HomeBinary* home;
+    /// The libraries that may be unloaded, and whose types the world has met.
+    LibraryLink* libraries = nullptr;
+    /// Set while a plugin's module runs.
+    bool in_plugin = false;
+    /// Counts the times that columns have been given other types.
+    std::uint32_t retypings = 0;
     /// Every id's column, in no useful order.
     Vector<Column*> columns;
     /// The relations whose sources die with their targets.
@@ -86,6 +107,8 @@ private:
     Column* add_link_type(const TypeInfo& type);
     void list(Column& column, Entity id) noexcept;
     void refuse_taken_label(const TypeInfo& type) const;
+    [[nodiscard]] bool is_stranger(const TypeInfo& type) const;
+    [[nodiscard]] bool matches_parked(const TypeInfo& known, const TypeInfo& type) const;
     void release() noexcept;
 
     Storage& storage_;

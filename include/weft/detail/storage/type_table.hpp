@@ -36,6 +36,31 @@ public:
     /// Does the allocating for one insert().
     void prepare();
     void insert(const TypeKey& key, void* value) noexcept;
+    /// Calls `test(const TypeKey*, void* value)` for each key. It may be called again for one that
+    /// stays.
+    template <class Test> void erase_if(Test test) {
+        const auto sift = [&](auto& entries) {
+            for (Entry& entry : entries) {
+                if (entry.key == nullptr || !test(entry.key, entry.value)) continue;
+                entry = {};
+                --size_;
+            }
+        };
+        sift(fixed_);
+        sift(grown_);
+        for (std::size_t i = 0; i < homeless_.entries().size(); ++i) {
+            const std::uint64_t key = homeless_.entries()[i].key;
+            // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            const auto* address =
+                reinterpret_cast<const TypeKey*>(static_cast<std::uintptr_t>(key));
+            if (key == HashMap::vacant || !test(address, homeless_.find_pointer<void>(key)))
+                continue;
+            // Another may move into its place.
+            homeless_.erase(key);
+            --size_;
+            --i;
+        }
+    }
 
 private:
     struct Entry {

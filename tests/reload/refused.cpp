@@ -1,0 +1,4 @@
+#include <weft/plugin.hpp>
+
+void setup(int /*number*/) {}
+WEFT_PLUGIN(setup);
