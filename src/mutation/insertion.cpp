@@ -209,13 +209,14 @@ WEFT_INLINE PlainPut put_plain(State& state, Entity entity, Column& column, Put 
         return PlainPut::overwritten;
     }
     if (state.busy != 0 || (column.hooks & (Hook::on_add | Hook::local)) != 0 ||
-        concerns_watches(column, slot) ||
-        (block == nullptr && (column.type->only_pairs || is_component_id(entity))))
+        concerns_watches(column, slot) || (block == nullptr && column.type->only_pairs))
         return PlainPut::declined;
 
     if (may_move(state, entity, column)) {
         slot = place_newborn(state, slot, column);
         block = nullptr;
+    } else if (block == nullptr && is_component_id(entity)) {
+        return PlainPut::declined;  // It may be a guest.
     }
     if (block == nullptr) block = &column.open_block(page_of(slot));
 

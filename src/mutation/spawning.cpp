@@ -125,9 +125,10 @@ std::size_t spawn_plain(State& state, std::span<const Part> parts, Group& group,
     Block* blocks[most_plain_parts];
     for (std::size_t done = 0;;) {
         const Claim claim = WEFT_UNLIKELY(group.is_local())
-                                ? claim_local_run(state, recipe, group, count - done, blocks)
-                            : count == 1 ? claim_one(state, recipe, group, blocks)
-                                         : claim_run(state, recipe, group, count - done, blocks);
+                                ? claim_run<true>(state, recipe, group, count - done, blocks)
+                            : count == 1
+                                ? claim_one<false>(state, recipe, group, blocks)
+                                : claim_run<false>(state, recipe, group, count - done, blocks);
         if (claim.count == 0) return done;
         for (std::size_t i = 0; i < parts.size(); ++i)
             fill_values(*blocks[i], claim, parts[i].source);
@@ -188,14 +189,14 @@ WEFT_INLINE void settle(Storage& storage, Group& group, Page& page, std::uint32_
     storage.slot_table.occupy_own(page, group, offset / 64, bit_of(offset), 1);
 }
 
+}  // namespace
+
 // The first step of claim_run() for a single entity, where no bit needs more than a stamp. It makes
 // no call but its last, and all that finds an address comes before the first store.
 template <bool IsLocal>
-WEFT_INLINE Claim claim_single(Storage& storage, const Recipe& recipe, Group& group,
-                               Block** blocks) {
-    constexpr auto claim_generally = IsLocal ? claim_local_run : claim_run;
+Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
     if (WEFT_UNLIKELY((storage.busy | storage.open_watches) != 0 || group.open.empty()))
-        return claim_generally(storage, recipe, group, 1, blocks);
+        return claim_run<IsLocal>(storage, recipe, group, 1, blocks);
     Page& page = *group.open.back();
     Block** end = blocks;
     std::uint32_t hooks = 0;
@@ -216,7 +217,7 @@ WEFT_INLINE Claim claim_single(Storage& storage, const Recipe& recipe, Group& gr
                           : IsLocal             ? issue_local_quickly(storage.entities, slot)
                                                 : storage.entities.issue_quickly(slot);
     if (WEFT_UNLIKELY(entity.generation() == 0))
-        return claim_generally(storage, recipe, group, 1, blocks);
+        return claim_run<IsLocal>(storage, recipe, group, 1, blocks);
 
     WEFT_ROLLED
     for (Block** block = blocks; block != end; ++block) {
@@ -229,8 +230,8 @@ WEFT_INLINE Claim claim_single(Storage& storage, const Recipe& recipe, Group& gr
 }
 
 template <bool IsLocal>
-WEFT_INLINE Claim claim_several(Storage& storage, const Recipe& recipe, Group& group,
-                                std::size_t count, Block** blocks) {
+WEFT_NOINLINE Claim claim_run(Storage& storage, const Recipe& recipe, Group& group,
+                              std::size_t count, Block** blocks) {
     const PlainSpawn spawn{storage, recipe, group, blocks};
     if (spawn.page == nullptr) return {};
     Page& page = *spawn.page;
@@ -258,25 +259,10 @@ WEFT_INLINE Claim claim_several(Storage& storage, const Recipe& recipe, Group& g
     return {page.handles[first], slot, end - first};
 }
 
-}  // namespace
-
-Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
-    return claim_single<false>(storage, recipe, group, blocks);
-}
-
-Claim claim_local_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks) {
-    return claim_single<true>(storage, recipe, group, blocks);
-}
-
-WEFT_NOINLINE Claim claim_run(Storage& storage, const Recipe& recipe, Group& group,
-                              std::size_t count, Block** blocks) {
-    return claim_several<false>(storage, recipe, group, count, blocks);
-}
-
-WEFT_NOINLINE Claim claim_local_run(Storage& storage, const Recipe& recipe, Group& group,
-                                    std::size_t count, Block** blocks) {
-    return claim_several<true>(storage, recipe, group, count, blocks);
-}
+template Claim claim_one<false>(Storage&, const Recipe&, Group&, Block**);
+template Claim claim_one<true>(Storage&, const Recipe&, Group&, Block**);
+template Claim claim_run<false>(Storage&, const Recipe&, Group&, std::size_t, Block**);
+template Claim claim_run<true>(Storage&, const Recipe&, Group&, std::size_t, Block**);
 
 // As claim_one() without columns.
 Entity spawn_empty(Storage& storage) {

@@ -25,7 +25,7 @@ void save_entities(Recorder& out) {
         .packed_left = table.packed.left,
         .packing = table.packing,
         .dense_size = table.dense.size(),
-        .spare_size = table.spare.size() - table.local_records(),
+        .spare_size = table.spare.size() - table.local_capacity,
         .free_count = table.free_count,
         .alive = table.alive,
         .known = table.known,

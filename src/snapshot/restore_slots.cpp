@@ -71,7 +71,7 @@ void Restoration::plan_entities() {
                         "handles retire differently. Make both with the same WorldOptions.");
     }
     table.dense.reserve(saved.dense_size);
-    const std::size_t spare_size = saved.spare_size + table.local_records();
+    const std::size_t spare_size = saved.spare_size + table.local_capacity;
     if (table.spare.size() < spare_size) table.spare.resize_for_overwrite(spare_size);
     table.far_records.reserve(saved.far_records.size);
     table.ceilings.reserve(saved.ceilings.size);

@@ -10,13 +10,6 @@ namespace {
 // Indexes below this always have their records in `dense`.
 constexpr std::size_t least_dense = 1024;
 
-constexpr bool is_local_index(std::uint32_t index) { return Entity{index, 0}.is_local(); }
-
-WEFT_INLINE Record local_record(const Locals* locals, std::uint32_t index) {
-    const std::uint32_t at = index - first_local_index;
-    return locals != nullptr && at < locals->used ? locals->records[at] : Record{};
-}
-
 }  // namespace
 
 EntityTable::EntityTable(Heap& heap, std::uint32_t last_generation)
@@ -30,33 +23,34 @@ EntityTable::EntityTable(Heap& heap, std::uint32_t last_generation)
 EntityTable::~EntityTable() { dense.heap().destroy(locals); }
 
 Record EntityTable::far_record(std::uint32_t index) const {
-    if (is_local_index(index)) return local_record(locals, index);
+    if (index - first_local_index < local_capacity) return local_records[index - first_local_index];
     const std::uint64_t* bits = far_records.find(index);
     if (bits == nullptr && locals != nullptr) bits = locals->guests.find(index);
     return bits ? Record::unpack(*bits) : Record{};
 }
 
 Slot EntityTable::locate_far(Entity entity) const {
-    const Record found =
-        entity.is_local() ? local_record(locals, entity.index()) : record(entity.index());
+    const std::uint32_t at = entity.index() - first_local_index;
+    if (at >= local_capacity) return locate_hashed(entity);
+    return local_records[at].generation == entity.generation() ? local_records[at].slot : none;
+}
+
+Slot EntityTable::locate_hashed(Entity entity) const {
+    const Record found = far_record(entity.index());
     return found.generation == entity.generation() ? found.slot : none;
 }
 
 void EntityTable::write_far(std::uint32_t index, Record value) noexcept {
-    if (is_local_index(index)) {
-        locals->records[index - first_local_index] = value;
+    if (index - first_local_index < local_capacity) {
+        local_records[index - first_local_index] = value;
     } else {
         const bool guest = locals != nullptr && locals->guests.find(index) != nullptr;
         (guest ? locals->guests : far_records).put(index, value.pack());
     }
 }
 
-std::size_t EntityTable::local_records() const {
-    return locals != nullptr ? locals->records.size() : 0;
-}
-
 void EntityTable::grow_spare(std::size_t size) {
-    size += local_records();
+    size += local_capacity;
     if (size <= spare.size()) return;
     Vector<std::uint32_t> larger{spare.heap()};
     larger.resize_for_overwrite(std::max(size, spare.size() + spare.size() / 2));
@@ -195,8 +189,12 @@ void EntityTable::issue_at(Entity entity, Slot slot) {
 }
 
 void EntityTable::retire_slowly(Entity entity) noexcept {
+    if (entity.is_local()) return retire_local(*this, entity.index(), entity.generation());
+    retire_irregularly(entity);
+}
+
+void EntityTable::retire_irregularly(Entity entity) noexcept {
     const std::uint32_t index = entity.index();
-    if (entity.is_local()) return retire_local(*this, index, entity.generation());
     Record dead{entity.generation(), none};
     ++irregular_changes;
     if (const std::uint64_t* ceiling = ceilings.find(index)) {

@@ -73,7 +73,7 @@ bool EntityTable::shrink() {
         detail::shrink(far_records);
         detail::shrink(ceilings);
         detail::shrink(packed.bytes);
-        const std::size_t all = records + local_records();
+        const std::size_t all = records + local_capacity;
         if (is_wasteful(spare.bytes(), all * sizeof(std::uint32_t))) {
             spare.resize_for_overwrite(all);
             reallocate(spare, all);
@@ -104,7 +104,7 @@ bool EntityTable::shrink() {
     for_each_staying(far_records,
                      [&](const HashMap::Entry& entry) { high.put(entry.key, entry.value); });
     Vector<std::uint32_t> room{heap};
-    room.resize_for_overwrite(kept + local_records());
+    room.resize_for_overwrite(kept + local_capacity);
 
     dense.swap(low);
     spare.swap(room);

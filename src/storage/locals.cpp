@@ -73,6 +73,8 @@ void reserve_local_handles(EntityTable& table, std::size_t count) {
     table.grow_spare(table.dense.size() + table.far_records.size() + wanted -
                      locals.records.size());
     locals.records.resize(wanted);
+    table.local_records = locals.records.data();
+    table.local_capacity = static_cast<std::uint32_t>(wanted);
 }
 
 std::uint32_t issue_local_run(EntityTable& table, Slot first, std::uint32_t count,

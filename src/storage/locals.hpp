@@ -16,7 +16,7 @@ struct Locals : Pinned {
     explicit Locals(Heap& heap)
         : records(heap), guests(heap), pages(heap), free_pages(heap), groups(heap) {}
 
-    /// By index. That of a free one has `slot_limit` plus the `next_free` that comes after it.
+    /// Owns EntityTable::local_records.
     Vector<Record> records;
     /// No record from here on has ever been issued.
     std::uint32_t used = 0;
@@ -81,13 +81,13 @@ WEFT_INLINE Entity issue_local_quickly(EntityTable& table, Slot slot) noexcept {
     std::uint32_t at = locals.used;
     if (locals.next_free != 0) {
         at = locals.next_free - 1;
-        locals.next_free = locals.records[at].slot - slot_limit;
-    } else if (WEFT_LIKELY(at < locals.records.size())) {
+        locals.next_free = table.local_records[at].slot - slot_limit;
+    } else if (WEFT_LIKELY(at < table.local_capacity)) {
         ++locals.used;
     } else {
         return {};
     }
-    Record& record = locals.records[at];
+    Record& record = table.local_records[at];
     record = {record.generation + 1, slot};
     ++table.local_alive;
     return {first_local_index + at, record.generation};

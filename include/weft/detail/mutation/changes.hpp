@@ -68,15 +68,13 @@ struct Claim {
     /// Zero if this spawn needs the general path.
     std::uint32_t count = 0;
 };
-/// Fills `blocks` with those of the recipe's columns.
+/// Fills `blocks` with those of the recipe's columns. `IsLocal` is Group::is_local().
+template <bool IsLocal>
 Claim claim_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks);
 /// Claims up to `count` neighbouring slots.
+template <bool IsLocal>
 Claim claim_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
                 Block** blocks);
-/// The same two, for a local group.
-Claim claim_local_one(Storage& storage, const Recipe& recipe, Group& group, Block** blocks);
-Claim claim_local_run(Storage& storage, const Recipe& recipe, Group& group, std::size_t count,
-                      Block** blocks);
 
 /// Ends a batch of spawns without a newborn, unless they were local.
 struct BatchOfSpawns : Pinned {

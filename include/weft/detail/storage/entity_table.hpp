@@ -145,7 +145,6 @@ struct EntityTable : Pinned {
     void create(std::uint32_t index);
     /// Makes `spare` long enough for so many records, besides the local ones.
     void grow_spare(std::size_t size);
-    [[nodiscard]] std::size_t local_records() const;
     /// Gives back the records of the free indexes, if they are most of the table. The same handles
     /// follow. Returns whether anything that a snapshot holds has changed.
     bool shrink();
@@ -192,15 +191,21 @@ struct EntityTable : Pinned {
     std::uint64_t stamp = 0;
     /// Counts the handles that came or went other than by the top of the free list or by `next`.
     std::uint64_t irregular_changes = 0;
-    /// Null until a local entity is on its way. No snapshot holds these two.
+    /// Null until a local entity is on its way. No snapshot holds this or what follows.
     Locals* locals = nullptr;
+    /// By index, from `first_local_index`. A free one has `slot_limit` plus the Locals::next_free
+    /// that comes after it.
+    Record* local_records = nullptr;
+    std::uint32_t local_capacity = 0;
     std::uint32_t local_alive = 0;
 
 private:
     [[nodiscard]] WEFT_PURE Record far_record(std::uint32_t index) const;
     WEFT_PURE WEFT_NOINLINE Slot locate_far(Entity entity) const;
+    WEFT_PURE WEFT_NOINLINE Slot locate_hashed(Entity entity) const;
     Entity issue_slowly(Slot slot);
     void retire_slowly(Entity entity) noexcept;
+    WEFT_NOINLINE void retire_irregularly(Entity entity) noexcept;
     void write_far(std::uint32_t index, Record value) noexcept;
     void grow_dense(std::size_t size);
     /// Lists at least `count` more of the packed indexes in `spare`, or all that there are.

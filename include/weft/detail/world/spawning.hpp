@@ -61,13 +61,12 @@ WEFT_INLINE Entity spawn_values(Storage& storage, Group* pool, Given&&... values
     if constexpr ((is_simple<std::remove_cvref_t<Given>> && ...)) {
         if (const Recipe* recipe = find_recipe<std::remove_cvref_t<Given>...>(storage)) {
             Block* blocks[sizeof...(Given) + 1];
-            Claim claim;
-            if constexpr (!names_local<Given...>) {
-                claim =
-                    claim_one(storage, *recipe, pool != nullptr ? *pool : *recipe->group, blocks);
-            } else if (pool == nullptr) {
-                claim = claim_local_one(storage, *recipe, *recipe->group, blocks);
-            }
+            constexpr bool local = names_local<Given...>;
+            const Claim claim =
+                local && pool != nullptr
+                    ? Claim{}
+                    : claim_one<local>(storage, *recipe, pool != nullptr ? *pool : *recipe->group,
+                                       blocks);
             if (WEFT_LIKELY(claim.count != 0)) {
                 [[maybe_unused]] Block* const* block = blocks;
                 (store_claimed(*block++, claim.slot, 1, values), ...);
@@ -88,9 +87,9 @@ void spawn_many(Storage& storage, std::size_t count, Entity* out, const Ts&... v
             // The first goes the general way, which makes room for the rest.
             const Recipe* recipe = done != 0 ? find_recipe<Ts...>(storage) : nullptr;
             Block* blocks[sizeof...(Ts) + 1];
-            constexpr auto claim_some = names_local<Ts...> ? claim_local_run : claim_run;
             if (recipe != nullptr)
-                claim = claim_some(storage, *recipe, *recipe->group, count - done, blocks);
+                claim = claim_run<names_local<Ts...>>(storage, *recipe, *recipe->group,
+                                                      count - done, blocks);
             if (claim.count != 0) {
                 [[maybe_unused]] Block* const* block = blocks;
                 (store_claimed(*block++, claim.slot, claim.count, values), ...);
