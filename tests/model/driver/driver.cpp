@@ -97,6 +97,10 @@ Driver::Driver(std::uint64_t bits) : options(options_from(bits, allocator)), wor
     }
 
     if (bits / 4096 % 3 == 2) indexes.emplace(world);
+    if (bits / 32768 % 2 == 1) {
+        reference.local = world.component<Local>().id();
+        reference.traits[reference.local] = {.permanent = true};
+    }
 
     // Listeners meet each other's changes often only if there are many from the start.
     if (bits / 256 % 4 != 3) return;

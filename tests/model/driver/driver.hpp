@@ -96,6 +96,12 @@ struct Moment {
     Entities future;
 };
 
+/// Gives a past state the local entities of the present one, as a restore does.
+void carry_locals(Reference& past, const Reference& present);
+/// The same for a watch, which then finds these matches.
+void carry_locals(Lookout::State& past, const Lookout::State& present,
+                  const std::set<Entity>& matches);
+
 class Driver {
 public:
     explicit Driver(std::uint64_t options);

@@ -12,7 +12,10 @@ namespace {
 Outcome can_hold(const Reference& reference, const std::vector<Id>& ids) {
     const bool usable =
         std::all_of(ids.begin(), ids.end(), [&](Id id) { return reference.usable(id); });
-    if (!usable) return Outcome::error;
+    const auto is_for_locals = [&](Id id) { return reference.is_for_locals(id); };
+    if (!usable || (std::ranges::count(ids, Id{reference.local}) == 0 &&
+                    std::ranges::any_of(ids, is_for_locals)))
+        return Outcome::error;
     const auto may_clash = [&](Id id) { return reference.is_monogamous(id); };
     return std::any_of(ids.begin(), ids.end(), may_clash) ? Outcome::unspecified : Outcome::yes;
 }
@@ -38,7 +41,8 @@ void welcome(Driver& d, Entity entity, std::size_t before) {
     const auto issue = d.reference.issued.find(entity);
     d.check(issue == d.reference.issued.end() || issue->second >= before,
             "a handle was issued twice", entity);
-    d.check(entity.index() >= d.id_range.first && entity.index() < d.id_range.second &&
+    d.check((entity.is_local() ||
+             (entity.index() >= d.id_range.first && entity.index() < d.id_range.second)) &&
                 entity.generation() <= d.options.max_generation,
             "a handle is out of range", entity);
 }
@@ -60,8 +64,9 @@ Outcome can_copy(const Reference& reference, Entity prefab) {
     };
     for (const auto& [entity, record] : reference.entities) {
         for (const auto& held : record) {
-            if (reference.is_monogamous(held.first) && is_inside(entity) &&
-                !is_inside(held.first.target()))
+            const bool refused = reference.is_monogamous(held.first) ||
+                                 (!entity.is_local() && reference.is_for_locals(held.first));
+            if (refused && is_inside(entity) && !is_inside(held.first.target()))
                 return Outcome::error;
         }
     }
@@ -141,6 +146,8 @@ void spawn_one(Driver& d) {
     }
     const Access& access = d.pick_access(ids.empty() ? Id{} : ids[0]);
     const bool pooled = d.choices.one_in(2);
+    const bool local = d.reference.local && d.choices.one_in(3);
+    if (local) ids.emplace_back(d.reference.local);
 
     Call call = spawning(d, "spawn", ids, value);
     call.run = [&] {
@@ -150,11 +157,15 @@ void spawn_one(Driver& d) {
         for (const Id id : ids)
             values.push_back(d.reference.usable(id) && !d.world.is_tag(id) ? &object : nullptr);
         Entity entity;
-        if (how == 7 && pooled) {
+        if (how == 7 && local) {
+            entity = pooled ? d.world.spawn_in(d.world.pool("pool"), make<Paged>(value), object,
+                                               Frozen{}, Local{})
+                            : d.world.spawn(make<Paged>(value), object, Frozen{}, Local{});
+        } else if (how == 7 && pooled) {
             entity = d.world.spawn_in(d.world.pool("pool"), make<Paged>(value), object, Frozen{});
         } else if (how == 7) {
             entity = d.world.spawn(make<Paged>(value), object, Frozen{});
-        } else if (ids.size() == 1) {
+        } else if (ids.size() == 1 && !local) {
             entity = access.spawn(d.world, ids[0], value);
         } else {
             entity = ids.empty() ? d.world.spawn() : d.world.spawn_ids(ids, values);
@@ -171,15 +182,19 @@ void spawn_many(Driver& d) {
     const std::size_t count = d.choices.one_in(2)
                                   ? room - room / 8
                                   : 1 + d.choices.below(std::min<std::size_t>(room, 70));
-    const Id id = d.pick_id();
+    const bool local = d.reference.local && d.choices.one_in(3);
+    const Id id = local ? d.world.component<test::Paged>().id() : d.pick_id();
     const int value = d.pick_value();
     const test::Access& access = d.pick_access(id);
-    Call call = spawning(d, "spawn " + std::to_string(count) + " of", {id}, value);
+    std::vector<Id> ids{id};
+    if (local) ids.emplace_back(d.reference.local);
+    Call call = spawning(d, "spawn " + std::to_string(count) + " of", ids, value);
     call.kind = Call::batch;
     call.run = [&] {
         const std::size_t before = d.reference.issued.size();
         Entities made(count);
-        access.spawn_n(d.world, made, id, value);
+        local ? d.world.spawn_n(std::span{made}, test::make<test::Paged>(value), Local{})
+              : access.spawn_n(d.world, made, id, value);
         for (const Entity entity : made) welcome(d, entity, before);
         return true;
     };
@@ -252,6 +267,9 @@ void merge_matches(Driver& d) {
     if (d.reference.entities.size() > d.capacity) return;
     for (const Entity original : originals) {
         if (has_traits(d.reference, original)) return;
+        for (const auto& held : d.reference.entities.at(original)) {
+            if (!original.is_local() && d.reference.is_for_locals(held.first)) return;
+        }
     }
     const Query<> query = d.query(filter);
     d.perform({"merge " + d.name(filter),

@@ -206,7 +206,7 @@ void loop_over_targets(Driver& d) {
 void loop_over_links(Driver& d) {
     const Entity holder = d.pick_entity();
     const Id id = d.pick_held(holder);
-    if (!id.is_pair() || (id.target().index() >= 0xF0000000)) return;
+    if (!id.is_pair() || (id.target().index() >= 0xF0000000 && !id.target().is_local())) return;
     const Entity relation = id.relation();
     const bool outward = d.choices.one_in(2);
     d.log(outward ? "targets " + to_string(holder) + " " + d.name(relation)
@@ -228,7 +228,7 @@ void loop_over_links(Driver& d) {
                     {linked.begin(), linked.end()}};
     const auto walk = [&](auto&& range) {
         for (const Entity entity : range) {
-            if (entity.index() < 0xF0000000) referee.visit(entity);
+            if (entity.index() < 0xF0000000 || entity.is_local()) referee.visit(entity);
         }
     };
     if (outward) {

@@ -20,6 +20,7 @@ constexpr std::array entries{
     Entry{destroy_one, 12},
     Entry{move_id_range, 1, Place::between_calls},
     Entry{compact, 5},
+    Entry{change_kind, 1, Place::between_calls},
     Entry{add_id, 17},
     Entry{set_value, 19},
     Entry{ensure_value, 2, Place::between_calls},

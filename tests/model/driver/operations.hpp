@@ -29,6 +29,9 @@ void clear_world(Driver& driver);
 void move_id_range(Driver& driver);
 void compact(Driver& driver);
 
+// locals.cpp
+void change_kind(Driver& driver);
+
 // changes.cpp
 void add_id(Driver& driver);
 void set_value(Driver& driver);

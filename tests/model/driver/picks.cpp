@@ -54,7 +54,9 @@ Id Driver::pick_held(Entity entity) {
     if (record == reference.entities.end() || record->second.empty() || choices.one_in(6))
         return pick_id();
     const auto& ids = record->second;
-    return std::next(ids.begin(), static_cast<std::ptrdiff_t>(choices.below(ids.size())))->first;
+    const Id id =
+        std::next(ids.begin(), static_cast<std::ptrdiff_t>(choices.below(ids.size())))->first;
+    return id != Id{reference.local} ? id : pick_id();
 }
 
 Id Driver::maybe_wildcard(Id id) {
@@ -83,6 +85,8 @@ Filter Driver::pick_filter() {
             filter.any_of.push_back({term(), term()});
         }
     }
+    if (reference.local && choices.one_in(8))
+        (choices.one_in(2) ? filter.with : filter.without).emplace_back(reference.local);
     return filter;
 }
 

@@ -64,6 +64,13 @@ Entity Reference::holder_above(Entity entity, Entity relation, Id id) const {
     return {};
 }
 
+bool Reference::is_for_locals(Id id) const {
+    if (!usable(id)) return false;
+    const Traits& rules = traits.at(head(id));
+    return (head(id).is_local() && rules.holders_die) ||
+           (id.target().is_local() && rules.dies_with_target);
+}
+
 bool Reference::is_monogamous(Id id) const {
     return id.is_pair() && alive(head(id)) && traits.at(head(id)).symmetric &&
            traits.at(head(id)).exclusive;
@@ -142,6 +149,7 @@ void Reference::spawn(Entity entity) {
     traits[entity];
     issued.emplace(entity, issued.size());
     note({Change::born, entity, {}, 0});
+    if (entity.is_local()) set_one_way(entity, local, 0);
 }
 
 Outcome Reference::add(Entity entity, Id id) {
@@ -162,6 +170,7 @@ void Reference::bring_required(Entity entity, Id id) {
 }
 
 Outcome Reference::set_alone(Entity entity, Id id, int value) {
+    if (!entity.is_local() && is_for_locals(id) && !has(entity, id)) return Outcome::error;
     const Outcome outcome = set_one_way(entity, id, value);
     if (outcome == Outcome::yes && id.is_pair() && traits.at(id.relation()).symmetric &&
         id.target() != entity) {
@@ -208,7 +217,9 @@ Outcome Reference::remove(Entity entity, Id id) {
 Outcome Reference::clear(Entity entity) {
     if (entities.count(entity) == 0) return Outcome::error;
     Record& record = entities.at(entity);
-    while (!record.empty()) erase(entity, record.begin()->first);
+    const auto can_go = [&](const auto& held) { return held.first != Id{local}; };
+    for (auto held = record.begin(); (held = std::ranges::find_if(record, can_go)) != record.end();)
+        erase(entity, held->first);
     return Outcome::yes;
 }
 
@@ -223,13 +234,15 @@ Outcome Reference::destroy(Entity entity) {
             const Traits& rules = traits.at(head(id));
             const bool dies = (head(id) == used && rules.holders_die) ||
                               (id.target() == used && rules.dies_with_target);
-            if (dies && seen.insert(holder).second) doomed.push_back(holder);
+            if (dies && (holder.is_local() || !used.is_local()) && seen.insert(holder).second)
+                doomed.push_back(holder);
         }
     }
     for (const Entity dying : doomed) {
         // If a relation dies before one of its targets, the pairs go with it and spare the sources.
         undecided |= dying != entity && traits.at(dying).dies_with_target;
         clear(dying);
+        if (dying.is_local()) erase(dying, local);
         while (!uses[dying].empty()) erase(uses[dying].begin()->first, uses[dying].begin()->second);
     }
     for (const Entity dead : doomed) {

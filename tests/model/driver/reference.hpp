@@ -86,6 +86,8 @@ public:
     [[nodiscard]] Entities above(Entity entity, Entity relation) const;
     /// The first of those that holds the id, or null.
     [[nodiscard]] Entity holder_above(Entity entity, Entity relation, Id id) const;
+    /// Whether a holder of the id would die with a local entity, as only a local one may.
+    [[nodiscard]] bool is_for_locals(Id id) const;
     /// Whether a pair of this id may find that its target has a partner already.
     [[nodiscard]] bool is_monogamous(Id id) const;
     /// Whether the entity holds anything that the reader hears of.
@@ -123,6 +125,8 @@ public:
 
     bool strict = false;
     Entity child_of, disabled, prefab;
+    /// The tag of local entities. Null in the worlds that have none.
+    Entity local;
     /// From a component to one that it requires.
     std::multimap<Id, Id> requirements;
     /// The number in the world's one resource; 0 if it has none.

@@ -27,22 +27,28 @@ Moment remember(Driver& d) {
 
 /// Follows the world, which has just gone back to this moment.
 void return_to(Driver& d, const Moment& moment) {
-    const std::map<int, Reader> readers = d.reference.readers;
+    const Reference present = std::exchange(d.reference, moment.reference);
     ++d.returns;
-    d.reference = moment.reference;
     d.id_range = moment.id_range;
     d.reference.readers.clear();
-    for (const auto& [key, reader] : readers) {
+    for (const auto& [key, reader] : present.readers) {
         const auto then = moment.reference.readers.find(key);
         const bool existed =
             then != moment.reference.readers.end() && then->second.serial == reader.serial;
         d.reference.readers[key] = existed ? then->second : d.reference.afresh(reader);
     }
+    if (present.local) {
+        carry_locals(d.reference, present);
+        d.adopt_link_order();
+    }
     for (const auto& lookout : d.lookouts) {
         const auto then = moment.lookouts.find(lookout->serial);
-        lookout->expected = then != moment.lookouts.end()
-                                ? then->second
-                                : Lookout::State{d.reference.matches(lookout->filter), {}, {}};
+        const std::set<Entity> matches = d.reference.matches(lookout->filter);
+        const Lookout::State before = std::exchange(lookout->expected, {matches, {}, {}});
+        if (then != moment.lookouts.end()) {
+            lookout->expected = then->second;
+            if (present.local) carry_locals(lookout->expected, before, matches);
+        }
         lookout->reported = lookout->expected.members;
     }
     for (const auto& ear : d.ears) ear->start_from(d.reference);
