@@ -51,10 +51,11 @@ inline std::uint32_t next_simulated_page(const Column& column, std::uint32_t pag
         page = column.next_page(page + 1);
     return page;
 }
-/// Calls `visit(Slot)` for a column's holders in local pages, in order.
+/// Calls `visit(Slot)` for a column's holders in local pages, in order. The visitor may add pages.
 template <class Visit> void for_each_local_holder(const Column& column, Visit visit) {
     if (column.empty()) return;
-    for (const Page* page : local_pages(*column.storage)) {
+    for (std::size_t i = 0; i < local_pages(*column.storage).size(); ++i) {
+        const Page* page = local_pages(*column.storage)[i];
         if (column.next_page(page->number) != page->number) continue;
         for (std::uint32_t w = 0; w < page_words; ++w) {
             for (const std::uint32_t bit : SetBits{column.word(page->number, w)})

@@ -117,6 +117,18 @@ TEST(LocalEntities, ALinkLastsThroughARestoreIfItsOtherEndDoes) {
     world.validate();
 }
 
+TEST(LocalEntities, KeepTheirPairsWithATypeThatTheSnapshotHadNotUsed) {
+    using LikesFrozen = weft::Pair<Likes, Frozen>;
+    World world;
+    Snapshot snapshot;
+    weft::capture(world, snapshot);
+    world.spawn(LikesFrozen{});
+    world.spawn_n(3000, Local{}, LikesFrozen{});
+    weft::restore(world, snapshot);
+    EXPECT_EQ(world.query<>().with<LikesFrozen>().count(), 3000U);
+    world.validate();
+}
+
 TEST(LocalEntities, TheFramesPairDisplacesALocalOneUnderAnExclusiveRelation) {
     World world;
     world.component<Owes>().exclusive();

@@ -4,13 +4,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <optional>
 #include <random>
 #include <set>
 
 #include <weft/index.hpp>
 #include <weft/io.hpp>
 #include <weft/join.hpp>
+#include <weft/sorted.hpp>
 
 #include "snapshot/support.hpp"
 
@@ -108,6 +108,7 @@ public:
                                 world.component<Rare>().id(), world.component<Counted>().id(),
                                 world.component<Owes>().id()})
             EXPECT_TRUE(world.alive(id));
+        world.component<Knows>();
         world.component<Follows>().exclusive();
         world.component<Partner>().exclusive().symmetric();
         for (const char* text : {"Health($a), Knows($a, $b), Spot($b)",
@@ -164,6 +165,13 @@ public:
         seen.push_back(simulated(visit(downward)));
         seen.push_back(simulated(list(by_health_.all(2))));
         seen.emplace_back();
+        weakest_first_.each([&](Entity entity, const Health&) { seen.back().push_back(entity); });
+        EXPECT_EQ(seen.back().size(), world.query<const Health>().count());
+        EXPECT_TRUE(std::ranges::is_sorted(seen.back(), {}, [&](Entity entity) {
+            return std::pair{world.get<Health>(entity).hp, entity};
+        }));
+        seen.back() = simulated(seen.back());
+        seen.emplace_back();
         space_.within({20, 20}, 15, [&](Entity entity) { seen.back().push_back(entity); });
         seen.back() = simulated(seen.back());
         for (weft::Join& join : joins_) {
@@ -175,6 +183,14 @@ public:
         }
         check_index();
         return seen;
+    }
+
+    /// The order and the sizes of the joins' terms. The way to search an unused one may differ.
+    [[nodiscard]] std::string plans() const {
+        std::string text = joins_[0].explain() + joins_[1].explain();
+        for (std::size_t at = 0; (at = text.find(": ", at)) != std::string::npos;)
+            text.erase(at, text.find(';', at) - at);
+        return text;
     }
 
     [[nodiscard]] std::vector<Bytes> files() const {
@@ -240,7 +256,9 @@ private:
     weft::Watch watch_ = world.query<>().with<Health, Marked>().watch();
     weft::Index<&Health::hp> by_health_{world};
     weft::SpatialIndex<&Spot::x, &Spot::y> space_{world, 8.F};
-    std::vector<weft::Join> joins_ = (world.component<Knows>(), std::vector<weft::Join>{});
+    weft::Sorted<const Health> weakest_first_ =
+        weft::sorted(world.query<const Health>(), &Health::hp);
+    std::vector<weft::Join> joins_;
 };
 
 // Makes, changes and destroys the local entities of one twin, and follows it as a renderer would.
@@ -400,6 +418,7 @@ void run_twins(std::uint32_t seed, int steps) {
         ASSERT_EQ(busy.known, plain.known);
         ASSERT_EQ(busy.order(), plain.order());
         ASSERT_EQ(weft::checksum(busy.world), weft::checksum(plain.world));
+        ASSERT_EQ(busy.plans(), plain.plans());
         if (dice.one_in(4)) {
             ASSERT_EQ(busy.observe(), plain.observe());
             client.render();
@@ -416,6 +435,73 @@ TEST(LocalTwins, AgreeOnHandlesOrderChecksumsAndFiles) {
     const auto seeds = static_cast<std::uint32_t>(asked != nullptr ? std::stoul(asked) : 4);
     for (std::uint32_t seed = 1; seed <= seeds && !HasFailure(); ++seed) run_twins(seed, 150);
     EXPECT_EQ(Counted::alive, 0);
+}
+
+TEST(LocalTwins, PlanAJoinAlikeWhereColumnsAreOnlySampled) {
+    const auto plan = [](bool with_locals) {
+        World world;
+        const Entity hub = world.spawn(Spot{});
+        for (std::size_t round = 0; round < 40; ++round) {
+            Entities crowd(1000);
+            world.spawn_n(crowd, Health{});
+            for (std::size_t i = 0; i < round * 20; ++i) world.add<Knows>(crowd[i], crowd[i / 2]);
+            world.add<Knows>(crowd[0], hub);
+            if (!with_locals) continue;
+            Entities sparks(600);
+            world.spawn_n(sparks, Local{}, Health{}, Spot{});
+            for (std::size_t i = 0; i < sparks.size(); ++i) {
+                world.add<Knows>(sparks[i], i % 2 == 0 ? hub : crowd[i]);
+                world.add<Knows>(crowd[999 - i], sparks[i]);
+            }
+        }
+        weft::Join join{world};
+        EXPECT_TRUE(weft::parse_query("Health($a), Knows($a, $b), Knows($b, $c), Spot($c)", join));
+        return join.explain() + join.bind("c", hub).explain();
+    };
+    EXPECT_EQ(plan(true), plan(false));
+}
+
+// The next entity without values follows a run of 16 into its pages.
+TEST(LocalTwins, SeeARunOfEntitiesThatALocalPageInterrupts) {
+    const auto order = [](bool with_locals) {
+        World world;
+        world.spawn_n(100, Spot{});
+        world.spawn_n(1024, Health{}, Spot{});
+        if (with_locals) world.spawn(Local{});
+        world.spawn_n(4, Health{}, Spot{});
+        world.set(world.spawn(), Spot{});
+        return simulated(everyone(world));
+    };
+    EXPECT_EQ(order(true), order(false));
+}
+
+TEST(LocalFiles, ASceneCannotMakeAnEntityLocal) {
+    World world;
+    const Entity camera = world.spawn(Local{});
+    constexpr std::string_view scene = R"({"entities": [{"tags": ["weft::Local"]}]})";
+    const weft::Result result = weft::load_json(world, std::as_bytes(std::span{scene}));
+    EXPECT_TRUE(!result || !result.notes().empty());
+    EXPECT_EQ(world.query<>().with<Local>().count(), 1U);
+    EXPECT_TRUE(world.alive(camera));
+    world.validate();
+}
+
+TEST(LocalFiles, AFieldThatNamesOneCountsAsNullAndADeltaLeavesThemAlone) {
+    World server;
+    const Entity ship = server.spawn(Owner{});
+    const std::uint64_t before = weft::checksum(server);
+    server.set(ship, Owner{server.spawn(Local{}, Unique{})});
+    EXPECT_EQ(weft::checksum(server), before);
+
+    World client;
+    client.component<Owner>();
+    const Entity camera = client.spawn(Local{}, Health{3});
+    Bytes delta;
+    ASSERT_TRUE(weft::make_delta(server, Snapshot{}, delta));
+    ASSERT_TRUE(weft::apply_delta(client, delta));
+    EXPECT_EQ(client.get<Owner>(ship).who, Entity{});
+    EXPECT_EQ(client.get<Health>(camera).hp, 3);
+    EXPECT_FALSE(weft::diff(server, client));
 }
 
 }  // namespace
