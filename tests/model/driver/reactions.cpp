@@ -24,7 +24,8 @@ void hear(Driver& d, Ear& ear, Change::Kind kind, test::Heard heard) {
     ear.heard.push_back({kind, heard.entity, id, test::number_in(heard.value)});
     ear.balance[{heard.entity, id}] += kind == Change::added ? 1 : kind == Change::removed ? -1 : 0;
     if (kind == Change::removed) d.unfinished();
-    d.react(ear.temper, heard.target && d.choices.one_in(2) && heard.target.index() < 0xF0000000
+    d.react(ear.temper, heard.target && d.choices.one_in(2) &&
+                                (heard.target.index() < 0xF0000000 || heard.target.is_local())
                             ? heard.target
                             : heard.entity);
     // The value must have outlasted whatever that did.
