@@ -47,7 +47,6 @@ Restoration::Restoration(State& state, const Archive& archive, const Frame& fram
 void Restoration::plan() {
     plan_entities();
     plan_pages();
-    plan_local_pages();
     bind_columns();
     bind_groups();
     const std::size_t count = plan_.bindings.size();

@@ -116,6 +116,8 @@ void Restoration::commit_entities() noexcept {
 void Restoration::plan_pages() {
     SlotTable& slot_table = state_.slot_table;
     while (slot_table.pages.size() < frame_.page_groups.size()) slot_table.add_page();
+    // This may give a number to another page.
+    plan_local_pages();
     for (const Piece& piece : frame_[frame_.members]) {
         Page& page = *slot_table.pages[piece.key];
         page.provide(page.members, 0U);
