@@ -60,7 +60,8 @@ need_demo_packages() {
 # need_test_packages: all that the tests and the examples need.
 need_test_packages() {
     need_demo_packages &&
-        need_packages libgtest-dev libgmock-dev librapidcheck-dev liblua5.4-dev python3 gdb locales
+        need_packages libgtest-dev libgmock-dev librapidcheck-dev liblua5.4-dev libenet-dev \
+            python3 gdb locales
 }
 
 # need_lint_packages: the linters, and all that the code they read includes.
