@@ -1019,6 +1019,9 @@ WEFT_API weft_status weft_world_clone(const weft_world* world, weft_world** clon
 /// optional `handles` gets two weft_entity for each: the original, then the copy.
 WEFT_API weft_status weft_world_merge(weft_world* world, const weft_world* from,
                                       weft_buffer* handles);
+/// Moves a query's matches and their descendants into another world, all or nothing, with values
+/// that cannot be copied too. `handles` is as for weft_world_merge().
+WEFT_API weft_status weft_transfer(const weft_query* query, weft_world* into, weft_buffer* handles);
 
 enum {
     WEFT_HISTORY_VERIFY = 1,  ///< Reports a write through a pointer that was kept across a capture.
@@ -1112,6 +1115,13 @@ WEFT_API weft_status weft_merge(weft_world* world, const weft_load_desc* desc, w
 /// Makes the world's prefabs like those of the same paths in a JSON scene, adds those that it
 /// lacks, and updates their linked instances. Bad input changes nothing.
 WEFT_API weft_status weft_reload_prefabs(weft_world* world, const weft_load_desc* desc);
+/// As weft_save(), for a query's matches alone. Once they are merged, a reference out of them leads
+/// to the same entity if that has stayed alive, or else to the one with its path, or else nowhere.
+WEFT_API weft_status weft_save_part(const weft_query* query, const weft_save_desc* desc);
+/// As weft_merge(), for any file. `parent`, unless 0, gets the entities that would have none. The
+/// optional `handles` gets two weft_entity for each: its handle in the file, then the new one.
+WEFT_API weft_status weft_merge_part(weft_world* world, const weft_load_desc* desc,
+                                     weft_entity parent, weft_buffer* handles);
 /// A hash of the handles, ids, pairs, field values and resources, the same on every platform.
 WEFT_API weft_status weft_checksum(const weft_world* world, uint64_t* checksum);
 /// Says where two worlds first differ; the text is empty if they do not.

@@ -4,6 +4,7 @@
 
 #include <weft/io.hpp>
 
+#include "c/query.hpp"
 #include "c/snapshot.hpp"
 
 using namespace weft;
@@ -69,22 +70,41 @@ template <class Read> void read_input(const weft_load_desc* desc, Read read) {
     require_success(thrown);
 }
 
+// The source is a world or a query.
+template <class Saved> void write_output(const Saved& source, const weft_save_desc* desc) {
+    const weft_save_desc given = read_struct(desc, "desc");
+    if ((given.path == nullptr) == (given.buffer == nullptr))
+        refuse_argument("Both or neither of `path` and `buffer` are set. Give one.");
+    const bool json = is_json(given.format);
+    if (json && given.compression != 0)
+        refuse_argument("JSON is not compressed. Leave `compression` zero.");
+    const auto write = [&](auto&& to) {
+        return json ? save_json(source, to) : save(source, to, {given.compression});
+    };
+    if (given.buffer != nullptr) return fill(*given.buffer, write);
+    require_success(write(path_in(given.path)));
+}
+
 }  // namespace
 
 weft_status weft_save(const weft_world* world, const weft_save_desc* desc) {
+    return guarded(__func__, [&] { write_output(world_of(world), desc); });
+}
+
+weft_status weft_save_part(const weft_query* query, const weft_save_desc* desc) {
+    return guarded(__func__, [&] { write_output(*query_of(query), desc); });
+}
+
+weft_status weft_merge_part(weft_world* world, const weft_load_desc* desc, weft_entity parent,
+                            weft_buffer* handles) {
     return guarded(__func__, [&] {
-        const World& source = world_of(world);
-        const weft_save_desc given = read_struct(desc, "desc");
-        if ((given.path == nullptr) == (given.buffer == nullptr))
-            refuse_argument("Both or neither of `path` and `buffer` are set. Give one.");
-        const bool json = is_json(given.format);
-        if (json && given.compression != 0)
-            refuse_argument("JSON is not compressed. Leave `compression` zero.");
-        const auto write = [&](auto&& to) {
-            return json ? save_json(source, to) : save(source, to, {given.compression});
-        };
-        if (given.buffer != nullptr) return fill(*given.buffer, write);
-        require_success(write(path_in(given.path)));
+        World& target = world_of(world);
+        HandleMap made;
+        read_input(desc, [&](const auto& from, bool json, const LoadOptions& how) {
+            const MergeOptions options{.load = how, .handles = &made, .parent = from_c(parent)};
+            return json ? merge_json(target, from, options) : merge(target, from, options);
+        });
+        give_handles(handles, made);
     });
 }
 

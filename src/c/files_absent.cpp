@@ -23,6 +23,12 @@ weft_status weft_merge(weft_world*, const weft_load_desc*, weft_buffer*) {
 weft_status weft_reload_prefabs(weft_world*, const weft_load_desc*) {
     return unsupported(__func__);
 }
+weft_status weft_save_part(const weft_query*, const weft_save_desc*) {
+    return unsupported(__func__);
+}
+weft_status weft_merge_part(weft_world*, const weft_load_desc*, weft_entity, weft_buffer*) {
+    return unsupported(__func__);
+}
 weft_status weft_checksum(const weft_world*, uint64_t*) { return unsupported(__func__); }
 weft_status weft_diff(const weft_world*, const weft_world*, weft_buffer*) {
     return unsupported(__func__);

@@ -1,5 +1,7 @@
 #include "c/snapshot.hpp"
 
+#include "c/query.hpp"
+
 using namespace weft;
 using namespace weft::c;
 
@@ -16,6 +18,12 @@ History& ring_of(weft_history* history) {
 }
 
 }  // namespace
+
+void weft::c::give_handles(weft_buffer* optional, const HandleMap& map) {
+    static_assert(sizeof(HandleMap::Entry) == 2 * sizeof(weft_entity));
+    if (optional != nullptr)
+        write_bytes(*optional, std::as_bytes(std::span{map.begin(), map.size()}));
+}
 
 weft_status weft_snapshot_create(weft_snapshot** snapshot) {
     return guarded(__func__, [&] {
@@ -46,11 +54,13 @@ weft_status weft_world_clone(const weft_world* world, weft_world** clone) {
 
 weft_status weft_world_merge(weft_world* world, const weft_world* from, weft_buffer* handles) {
     return guarded(__func__, [&] {
-        static_assert(sizeof(HandleMap::Entry) == 2 * sizeof(weft_entity));
-        const HandleMap map = merge(world_of(world), world_of(required(from, "from")));
-        if (handles != nullptr)
-            write_bytes(*handles, std::as_bytes(std::span{map.begin(), map.size()}));
+        give_handles(handles, merge(world_of(world), world_of(required(from, "from"))));
     });
+}
+
+weft_status weft_transfer(const weft_query* query, weft_world* into, weft_buffer* handles) {
+    return guarded(__func__,
+                   [&] { give_handles(handles, transfer(*query_of(query), world_of(into))); });
 }
 
 weft_status weft_history_create(weft_world* world, size_t capacity, uint32_t flags,

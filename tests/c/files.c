@@ -96,6 +96,39 @@ static void a_delta_brings_a_replica_up_to_date(void) {
     OK(weft_world_destroy(replica));
 }
 
+static void a_part_streams_out_and_in_and_moves_to_another_world(void) {
+    const weft_entity root = spawn(), ally = spawn(), unit = spawn_at_x(4);
+    weft_entity child = unit, handles[2];
+    OK(weft_add(world, unit, weft_pair(WEFT_CHILD_OF, root), NULL));
+    OK(weft_add(world, unit, weft_pair(frozen.first, ally), NULL));
+    weft_query* below = query_of_one((weft_id){root, 0}, WEFT_TERM_BELOW);
+    weft_buffer* bytes;
+    OK(weft_buffer_create(&bytes));
+    for (uint32_t format = 0; format < 2; ++format) {
+        const weft_save_desc save = WEFT_INIT(weft_save_desc, .buffer = bytes, .format = format);
+        OK(weft_save_part(below, &save));
+        OK(weft_destroy(world, child, NULL));
+        const weft_load_desc load = WEFT_INIT(weft_load_desc, .data = weft_buffer_data(bytes),
+                                              .size = weft_buffer_size(bytes), .format = format);
+        FAILS(weft_merge_part(world, &load, child, buffer), WEFT_ERROR_DATA, "parent");
+        OK(weft_merge_part(world, &load, 0, buffer));
+        CHECK(weft_buffer_size(buffer) == sizeof handles);
+        memcpy(handles, weft_buffer_data(buffer), sizeof handles);
+        CHECK(handles[0] == child && weft_query_contains(below, handles[1]));
+        child = handles[1];
+        CHECK(x_of(child) == 4 && weft_has(world, child, weft_pair(frozen.first, ally)));
+    }
+    weft_world* other = twin();
+    FAILS(weft_transfer(below, world, NULL), WEFT_ERROR_INVALID_ARGUMENT, "own world");
+    OK(weft_transfer(below, other, buffer));
+    memcpy(handles, weft_buffer_data(buffer), sizeof handles);
+    CHECK(handles[0] == child && weft_has(other, handles[1], position));
+    CHECK(weft_world_size(world) == 2 && weft_world_size(other) == 1);
+    OK(weft_world_destroy(other));
+    weft_buffer_destroy(bytes);
+    weft_query_destroy(below);
+}
+
 static void a_build_without_files_says_so(void) {
     uint64_t checksum;
     FAILS(weft_checksum(world, &checksum), WEFT_ERROR_UNSUPPORTED, "WEFT_IO");
@@ -106,6 +139,7 @@ void test_files(void) {
         RUN(both_formats_round_trip_through_files_and_memory);
         RUN(a_scene_merges_with_aliases_notes_and_limits);
         RUN(a_delta_brings_a_replica_up_to_date);
+        RUN(a_part_streams_out_and_in_and_moves_to_another_world);
     } else {
         RUN(a_build_without_files_says_so);
     }

@@ -43,10 +43,13 @@ endif()
 if(WEFT_FUZZ)
     weft_find_dependencies(missing PKG_CONFIG libxxhash)
 endif()
-foreach(reader IN ITEMS save scene delta)
+foreach(reader IN ITEMS save scene delta merge)
     weft_add_fuzzer(fuzz_${reader} SOURCES fuzz/${reader}.cpp LIBRARIES io_sample PkgConfig::libxxhash
         CORPUS golden ARGS -max_len=16384 -malloc_limit_mb=256)
 endforeach()
+if(TARGET fuzz_merge)
+    target_compile_definitions(fuzz_merge PRIVATE "WEFT_GOLDEN=\"${CMAKE_CURRENT_SOURCE_DIR}/golden\"")
+endif()
 
 # Not a test: it prints the times and sizes that docs/files.md quotes.
 add_executable(io_scale EXCLUDE_FROM_ALL scale.cpp)

@@ -258,6 +258,17 @@ TEST_P(Chunk, NeedsPathsInAConstWorld) {
     EXPECT_EQ(world.parent(reload(world, part_of(query))[unit]), root);
 }
 
+TEST_P(Chunk, IsAnchoredByAnExclusiveSystemAlone) {
+    weft::Schedule schedule{world};
+    Buffer bytes;
+    schedule.run(weft::phase::render, "beside others",
+                 [&](weft::Query<const Health> units) { result = write(units, bytes); });
+    schedule.run(weft::phase::render, "alone", [&](World& /*all*/) { bytes = unload(root); });
+    schedule.step(1);
+    EXPECT_THAT(result.message(), HasSubstr("exclusive system"));
+    EXPECT_EQ(world.parent(reload(world, bytes)[unit]), root);
+}
+
 TEST_P(Chunk, LeavesNoTraceOfASaveThatFails) {
     const Buffer before = saved(world);
     const std::filesystem::path path = test_file("no/such/folder");

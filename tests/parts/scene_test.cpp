@@ -51,6 +51,14 @@ TEST_F(LivingScene, PrefersItsOwnNamesUnlessItAsksForTheWorld) {
                 HasSubstr("no component or entity is named 'base/hero'"));
 }
 
+TEST_F(LivingScene, ReadsTheGoldenScene) {
+    World game = full();
+    ASSERT_TRUE(succeeds(weft::merge_json(game, test_file("golden/living.json"))));
+    const Entity escort = game.lookup("ship/drone/escort");
+    EXPECT_EQ(game.get<Owes>(escort, game.lookup("ship/radar")).coins, 3);
+    EXPECT_EQ(game.get<Owner>(game.parent(escort)).who, game.lookup("ship/turret"));
+}
+
 struct Undescribed {
     explicit Undescribed(int number) : value(std::make_shared<int>(number)) {}
     std::shared_ptr<int> value;
