@@ -82,7 +82,7 @@ std::vector<const TypeInfo*> Library::types() const {
             std::string_view name;
             std::memcpy(&key, byte_offset(words, offsetof(TypeInfo, key)), sizeof key);
             std::memcpy(static_cast<void*>(&name), byte_offset(words, offsetof(TypeInfo, name)),
-                        sizeof name);
+                        sizeof(std::string_view));
             const auto text = reinterpret_cast<std::uintptr_t>(name.data());
             // The compiler's signature, of which the name is a part, is one literal.
             constexpr std::size_t longest_name = std::size_t{1} << 16U;

@@ -2,6 +2,9 @@
 
 #include <dlfcn.h>
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "game.hpp"
 
 namespace game {
@@ -77,6 +80,24 @@ TEST(OwnLoader, MayCloseALibraryWithoutACall) {
     const weft::Plugin plugin{game.world, game.schedule, rules(2)};
     game.step();
     game.expect_units();
+}
+
+void exit_with_a_library_open() {
+    // It is older than the library's variables, and so is destroyed after them.
+    static struct Host {
+        ~Host() {
+            std::fprintf(stderr, "has heal: %d\n", game.schedule.has_system("heal") ? 1 : 0);
+        }
+        Game game;
+    } host;
+    static const Opened* const opened = new Opened{rules(1)};
+    if (weft::attach_plugin(host.game.world, host.game.schedule, opened->module()))
+        host.game.add_odd_one();
+    std::exit(0);
+}
+
+TEST(OwnLoader, TheEndOfTheProcessIsNoUnloading) {
+    EXPECT_EXIT(exit_with_a_library_open(), testing::ExitedWithCode(0), "^has heal: 1");
 }
 
 }  // namespace
