@@ -28,6 +28,7 @@ public:
         }
         return tracker_.lost || restored;
     }
+    [[nodiscard]] bool has_had_pairs() const { return column_.outgoing != nullptr; }
     /// Replaces the list's contents with the marked slots, in order, and forgets the marks. With
     /// `holders_too` it adds every holder and every source of a pair.
     void take(std::vector<Slot>& slots, bool holders_too) {
@@ -53,16 +54,31 @@ private:
 inline std::size_t slot_end(WorldView world) {
     return state_of(world).slot_table.pages.size() * page_slots;
 }
-/// As WorldView::handle(), for any slot below slot_end(). Null for a component's.
-WEFT_INLINE Entity living_handle(WorldView world, Slot slot) {
+/// As WorldView::handle(), for any slot below slot_end(). It is quickest for a holder
+/// of the column.
+WEFT_INLINE Entity living_handle(WorldView world, ColumnView column, Slot slot) {
     const Page& page = state_of(world).page(slot);
-    return test_bit(page.live, offset_of(slot)) ? page.handles[offset_of(slot)] : Entity{};
+    if (!column.has(slot) && !test_bit(page.live, offset_of(slot))) return {};
+    return page.handles[offset_of(slot)];
 }
-/// Starts to load a slot's handle, and its value of the column if it has one.
-WEFT_INLINE void prefetch_slot(WorldView world, ColumnView column, Slot slot) {
-    if (column.layout() != Layout::paged || !column.has(slot)) return;
-    prefetch(&state_of(world).page(slot).handles[offset_of(slot)]);
-    prefetch(plain_id(column, slot).whole_value());
+/// Starts to load a slot's bit and value of a column, and waits for neither. The first page is
+/// short, so these pass it over.
+WEFT_INLINE void prefetch_value(WorldView world, ColumnView of, Slot slot) {
+    const Column* column = state_of(world).registry.find_plain(of.id());
+    if (column == nullptr || column->stride == 0) return;
+    const Block* block = column->block(page_of(slot));
+    if (block == nullptr) return;
+    prefetch(&block->words[offset_of(slot) / 64]);
+    if (page_of(slot) != 0)
+        prefetch(column->values(*block) + std::size_t{offset_of(slot)} * column->stride);
+}
+/// The same for a slot's handle, and for a handle's slot.
+WEFT_INLINE void prefetch_handle(WorldView world, Slot slot) {
+    if (page_of(slot) != 0) prefetch(&state_of(world).page(slot).handles[offset_of(slot)]);
+}
+WEFT_INLINE void prefetch_slot(WorldView world, Entity entity) {
+    const auto& records = state_of(world).entities.dense;
+    if (entity.index() < records.size()) prefetch(&records[entity.index()]);
 }
 /// Whether the slot lies below a prefab.
 inline bool lies_in_prefab(WorldView world, Slot slot) {

@@ -2,7 +2,7 @@
 
 namespace weft::detail::net {
 
-Audience::Audience(Places& places) : places_(places) {
+Audience::Audience(Places& places, SendQueue& queue) : places_(places), queue_(queue) {
     // The resources have a child that never goes, so they are wanted whenever they are published.
     places_[places_.open(any)].children = 1;
 }
@@ -76,6 +76,18 @@ WEFT_INLINE void Audience::touch(std::uint32_t number) {
     places_[number].touched = true;
 }
 
+WEFT_INLINE void Audience::look_at(const Published& published, std::uint32_t number) {
+    const Place& place = places_[number];
+    if (WEFT_UNLIKELY(!place.is_shown() || place.item == none)) return touch(number);
+    const PublishedEntity& item = published[place.item];
+    const Entity parent = place.parent != none ? places_[place.parent].entity : Entity{};
+    const News news = news_of(published, place);
+    if (WEFT_UNLIKELY(item.entity != place.entity || item.parent != parent ||
+                      news == News::renewed))
+        return touch(number);
+    if (news == News::changed) queue_.add(number);
+}
+
 void Audience::apply(std::size_t number) {
     Interest& interest = interests_[number];
     const auto bit = static_cast<std::uint8_t>(1U << number);
@@ -89,7 +101,7 @@ void Audience::apply(std::size_t number) {
         interest.replaced = interest.region->search(interest.members) || was_replaced;
     }
     if (interest.replaced) {
-        constexpr std::size_t ahead = 8;
+        constexpr std::size_t ahead = 24;
         const std::vector<Entity>& members = interest.members;
         for (std::size_t i = 0; i < members.size(); ++i) {
             if (i + ahead < members.size()) places_.prefetch(members[i + ahead]);
@@ -123,7 +135,12 @@ void Audience::read_changes(const Published& published) {
             found[count] = everything_ ? places_.open(changes[at]) : places_.find(changes[at]);
             if (found[count] != none) prefetch(&places_[found[count++]]);
         }
-        for (const std::uint32_t place : std::span{found, count}) touch(place);
+        for (const std::uint32_t place : std::span{found, count}) {
+            if (places_[place].item == none) continue;
+            prefetch(&published[places_[place].item]);
+            queue_.prefetch(place);
+        }
+        for (const std::uint32_t place : std::span{found, count}) look_at(published, place);
     }
 }
 
@@ -138,12 +155,14 @@ void Audience::find_news(const Published& published) {
             if (published[item].entity) places_.open(published[item].entity);
         }
     }
-    // Whichever is less work: each change that was published, or each place.
-    if (afresh || (!everything_ && published.changes.end() - position_ > places_.size())) {
+    if (afresh) {
+        places_.for_each([&](std::uint32_t number) { touch(number); });
+    } else if (!everything_ && published.changes.end() - position_ > places_.size()) {
+        // There are fewer places than changes.
         places_.for_each([&](std::uint32_t number) {
-            const Place& place = places_[number];
-            if (place.item != none) prefetch(&published[place.item]);
-            touch(number);
+            const std::uint32_t later = places_[std::min(number + 16, places_.end() - 1)].item;
+            if (later != none) prefetch(&published[later]);
+            look_at(published, number);
         });
     } else {
         read_changes(published);

@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "net/places.hpp"
 #include "net/published.hpp"
+#include "net/send_queue.hpp"
 
 namespace weft::detail::net {
 
@@ -22,7 +22,7 @@ public:
         renewed,
     };
 
-    explicit Audience(Places& places);
+    Audience(Places& places, SendQueue& queue);
 
     void set(std::size_t number, WatchedQuery query);
     void set(std::size_t number, const Region& region);
@@ -38,8 +38,9 @@ public:
     [[nodiscard]] bool is_behind(const Published& published) const {
         return interests_changed_ || tick_ != published.now();
     }
-    /// Catches up, and then calls `review(place, News)` for each place that may have
-    /// changed or entered or left. If either throws, the next call does it all again.
+    /// Catches up. A place with nothing but new values goes straight into the queue. For each other
+    /// that may have changed, entered or left, it calls `review(place, News)`. If either throws,
+    /// the next call does it all again.
     template <class Review> void update(const Published& published, Review review) {
         find_news(published);
         for (const std::uint32_t number : touched_) {
@@ -79,13 +80,14 @@ private:
     void find_news(const Published& published);
     void apply(std::size_t number);
     void read_changes(const Published& published);
+    void look_at(const Published& published, std::uint32_t number);
     void touch(std::uint32_t number);
     void follow_parent(const Published& published, std::uint32_t number);
 
     [[nodiscard]] bool is_wanted(const Place& place) const {
         return place.item != none && (everything_ || place.interests != 0 || place.children != 0);
     }
-    [[nodiscard]] News news_of(const Published& published, const Place& place) const {
+    [[nodiscard]] WEFT_INLINE News news_of(const Published& published, const Place& place) const {
         const PublishedEntity& item = published[place.item];
         if ((is_owned(place) ? item.changed : item.changed_for_all) <= tick_) return News::same;
         const std::uint32_t age = static_cast<std::uint32_t>(published.now()) - item.born;
@@ -93,6 +95,7 @@ private:
     }
 
     Places& places_;
+    SendQueue& queue_;
     std::array<Interest, owned + 1> interests_;
     /// A bit for each interest that is a query.
     unsigned watched_ = 0;

@@ -11,6 +11,7 @@
 #include <weft/entity.hpp>
 
 #include "base/prefetch.hpp"
+#include "net/large_memory.hpp"
 
 namespace weft::detail::net {
 
@@ -19,7 +20,7 @@ template <class... Lists> std::size_t bytes_of(const Lists&... lists) {
 }
 
 /// After this, `more` calls of push_back() cannot fail.
-template <class T> void make_room(std::vector<T>& list, std::size_t more = 1) {
+template <class List> void make_room(List& list, std::size_t more = 1) {
     if (list.capacity() - list.size() < more) list.reserve(2 * list.size() + more);
 }
 
@@ -69,6 +70,9 @@ public:
         set_bit(words_.data(), number);
         set_bit(summary_.data(), number / 64);
     }
+    WEFT_INLINE void prefetch(std::uint32_t number) const {
+        if (number / 64 < words_.size()) detail::prefetch(&words_[number / 64]);
+    }
     void erase(std::uint32_t number) {
         clear_bit(words_.data(), number);
         if (words_[number / 64] == 0) clear_bit(summary_.data(), number / 64);
@@ -105,7 +109,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t bytes() const { return bytes_of(entries_); }
-    void prefetch(Entity key) const { detail::prefetch(&entries_[home(key)]); }
+    WEFT_INLINE void prefetch(Entity key) const { detail::prefetch(&entries_[home(key)]); }
     /// `none` if it is absent.
     [[nodiscard]] WEFT_INLINE std::uint32_t find(Entity key) const {
         return entries_[probe(key)].value;
@@ -114,8 +118,7 @@ public:
     /// After this, one put() cannot fail.
     void make_room() {
         if (2 * (size_ + 1) <= entries_.size()) return;
-        const std::vector<Entry> old =
-            std::exchange(entries_, std::vector<Entry>(2 * entries_.size()));
+        const Table<Entry> old = std::exchange(entries_, Table<Entry>(2 * entries_.size()));
         --shift_;
         for (const Entry& entry : old) {
             if (entry.key) entries_[probe(entry.key)] = entry;
@@ -156,7 +159,7 @@ private:
         return at;
     }
 
-    std::vector<Entry> entries_;
+    Table<Entry> entries_;
     std::size_t size_ = 0;
     unsigned shift_ = 61;
     std::uint64_t salt_;
@@ -186,7 +189,7 @@ public:
     void give_back(std::uint32_t number) { free_.push_back(number); }
 
 private:
-    std::vector<T> items_;
+    Table<T> items_;
     std::vector<std::uint32_t> free_;
 };
 

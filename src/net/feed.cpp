@@ -36,8 +36,7 @@ void FeedState::set_bytes_per_tick(std::size_t bytes) {
 
 bool FeedState::contains(Entity entity) const {
     const std::uint32_t number = entity != any ? places_.find(entity) : none;
-    return number != none && (places_[number].stage == Place::Stage::entering ||
-                              places_[number].stage == Place::Stage::known);
+    return number != none && places_[number].is_shown();
 }
 
 bool FeedState::settled() const {

@@ -14,8 +14,9 @@
 namespace weft::detail::net {
 
 class FeedState : Pinned {
-    // First, as `audience` is made from it.
+    // First, as `audience` is made from them.
     Places places_;
+    SendQueue queue_{places_};
 
 public:
     FeedState(std::shared_ptr<PublisherState> of, const FeedOptions& options);
@@ -32,7 +33,7 @@ public:
     [[noreturn]] void fail(std::string message) const;
 
     const std::shared_ptr<PublisherState> publisher;
-    Audience audience{places_};
+    Audience audience{places_, queue_};
     std::function<float(Entity)> priority;
 
 private:
@@ -48,6 +49,7 @@ private:
 
     bool write_records(std::vector<std::byte>& packet);
     void choose();
+    void look_ahead(const Published& source) const;
     bool write_fragment(std::vector<std::byte>& packet);
     void start_transfers();
     void send(std::vector<std::byte>& packet, std::byte* end, Flight flight);
@@ -58,7 +60,6 @@ private:
     [[nodiscard]] Transfer* transfer_of(const Flight& flight);
 
     FeedOptions options_;
-    SendQueue queue_{places_};
     Flights flights_;
     RecordWriter writer_;
     /// For records that are not part of the packet being written.

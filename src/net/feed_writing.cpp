@@ -48,8 +48,7 @@ void FeedState::catch_up() {
 
 WEFT_INLINE void FeedState::review(std::uint32_t number, Audience::News news) {
     Place& place = places_[number];
-    const bool was_wanted =
-        place.stage == Place::Stage::entering || place.stage == Place::Stage::known;
+    const bool was_wanted = place.is_shown();
     if (news == Audience::News::unwanted) {
         if (was_wanted) {
             --wanted_;
@@ -103,12 +102,6 @@ void FeedState::park(Ring<std::uint32_t>& queue, std::uint32_t number) {
 void FeedState::choose() {
     const std::size_t room = options_.packet_bytes - records_overhead;
     const std::size_t packets = budget_ / options_.packet_bytes + 1;
-    const auto bound = [&](const Place& place) -> std::size_t {
-        if (place.stage == Place::Stage::leaving) return 3;
-        const PublishedEntity& item = published()[place.item];
-        prefetch(item.values.data);
-        return item.sent_bytes + (place.stage == Place::Stage::entering ? 8U : 2U);
-    };
     // As if the record before it were of its kind, and lay near.
     const auto cost = [&](const Place& place) -> std::size_t {
         if (place.stage == Place::Stage::leaving) return 3;
@@ -118,11 +111,23 @@ void FeedState::choose() {
     };
     lone_writer_.restart();
     queue_.choose(
-        budget_ - std::min(budget_, packets * records_overhead), bound, cost,
-        [&](const Place& place) {
+        budget_ - std::min(budget_, packets * records_overhead), published().most_sent_bytes() + 8,
+        cost, [&](const Place& place) {
             constexpr float of_resources = 100;
             return place.entity == any ? of_resources : priority ? priority(place.entity) : 1;
         });
+}
+
+// A place leads to an item and that to its values, so each is asked for a stretch before the next.
+WEFT_INLINE void FeedState::look_ahead(const Published& source) const {
+    constexpr std::size_t stretch = 8;
+    const std::span<const std::uint32_t> chosen = queue_.chosen();
+    if (chosen.size() <= 3 * stretch) return;
+    prefetch(&places_[chosen[3 * stretch]]);
+    if (const std::uint32_t item = places_[chosen[2 * stretch]].item; item != none)
+        prefetch(&source[item]);
+    if (const std::uint32_t item = places_[chosen[stretch]].item; item != none)
+        source[item].values.prefetch();
 }
 
 bool FeedState::write_records(std::vector<std::byte>& packet) {
@@ -144,9 +149,20 @@ bool FeedState::write_records(std::vector<std::byte>& packet) {
             choose();
             if (queue_.chosen().empty()) break;
         }
+        look_ahead(source);
         const std::uint32_t number = queue_.chosen().front();
         Place& place = places_[number];
         if (!place.due) continue;
+        const auto written = [&](std::byte* record_end) {
+            flights_.places.push(number);
+            at = record_end;
+            place.last_packet = sequence;
+            expose(place);
+        };
+        if (std::byte* record_end = writer_.write_like_last(at, end, source, number, place)) {
+            written(record_end);
+            continue;
+        }
         if (WEFT_UNLIKELY(!place.exposed) && room_to_expose() == 0) {
             park(withheld_, number);
             continue;
@@ -155,10 +171,7 @@ bool FeedState::write_records(std::vector<std::byte>& packet) {
         if (record == 0) {
             queue_.drop(place);
         } else if (WEFT_LIKELY(record <= static_cast<std::size_t>(end - at))) {
-            flights_.places.push(number);
-            at = writer_.write(at, source.catalogue(), place);
-            place.last_packet = sequence;
-            expose(place);
+            written(writer_.write(at, source.catalogue(), place));
         } else if (record > options_.packet_bytes - records_overhead) {
             park(oversized_, number);
         } else {

@@ -169,7 +169,8 @@ void Mirror::require_fit(std::uint64_t sequence, std::size_t spare) {
         grows = true;
         Entity server = record.handle;
         if (seat.entity != none) {
-            prefetch(entities_[seat.entity].values.data);
+            entities_[seat.entity].values.prefetch();
+            prefetch_slot(world_, entities_[seat.entity].local);
             server = entities_[seat.entity].server;
         } else if (const std::uint32_t known = find(server); known == none) {
             newcomers += server != any ? 1U : 0U;

@@ -12,7 +12,8 @@ namespace weft::detail::net {
 /// Set in the key of an interpolated component's value before the newest.
 inline constexpr ValueKey earlier_bit = 0x8000;
 
-struct Mirrored {
+/// Each fills one cache line.
+struct alignas(64) Mirrored {
     /// Null if the item is free, and `any` for the one that holds the resources.
     Entity server;
     /// Null until it is in the world.
@@ -146,7 +147,7 @@ private:
     std::vector<std::uint8_t> is_plain_;
     std::vector<std::uint8_t> is_interpolated_;
     ValueStore store_;
-    std::vector<Seat> seats_;
+    Table<Seat> seats_;
     Numbered<Mirrored> entities_;
     HandleTable by_handle_;
     References references_;

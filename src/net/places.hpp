@@ -42,6 +42,11 @@ struct Place {
     /// For the Audience's own lists.
     bool touched : 1 = false;
     bool listed : 1 = false;
+
+    /// Whether the client is to have it.
+    [[nodiscard]] bool is_shown() const {
+        return stage == Stage::entering || stage == Stage::known;
+    }
 };
 
 class Places {
@@ -49,8 +54,10 @@ public:
     Place& operator[](std::uint32_t number) { return places_[number]; }
     const Place& operator[](std::uint32_t number) const { return places_[number]; }
     /// An entity's place, or `none`.
-    [[nodiscard]] std::uint32_t find(Entity entity) const { return by_handle_.find(entity); }
-    void prefetch(Entity entity) const { by_handle_.prefetch(entity); }
+    [[nodiscard]] WEFT_INLINE std::uint32_t find(Entity entity) const {
+        return by_handle_.find(entity);
+    }
+    WEFT_INLINE void prefetch(Entity entity) const { by_handle_.prefetch(entity); }
     [[nodiscard]] std::size_t size() const { return by_handle_.size(); }
     [[nodiscard]] std::uint32_t end() const { return places_.end(); }
     /// `visit` may free its own place, and must open none.

@@ -101,8 +101,9 @@ void Projection::apply() {
     } while (tree_changed_ && !stalled_.empty());
 }
 
-// Scattered entities would each wait for their slot, and then for their value.
-void Projection::look_ahead() const {
+// Scattered entities would each wait for their value. Inline, as GCC drops the call of a function
+// that only prefetches.
+WEFT_INLINE void Projection::look_ahead() const {
     const Ring<std::uint32_t>& work = mirror().work;
     const std::size_t count = std::min<std::size_t>(work.size(), 32);
     Slot slots[32];
@@ -112,7 +113,7 @@ void Projection::look_ahead() const {
         if (slots[i] == none) continue;
         for (const Encoded& value : mirror()[work[work.first() + i]].values) {
             if (!value.pending) continue;
-            prefetch_slot(view_, catalogue().type_of(value.key).column, slots[i]);
+            prefetch_value(view_, catalogue().type_of(value.key).column, slots[i]);
             break;
         }
     }
@@ -214,11 +215,31 @@ WEFT_INLINE void Projection::update(Mirrored& item) {
             set_pairs(item.local, type, value.bytes());
         } else if (value.absent) {
             step([&] { mirror_removal(world_, item.local, type.column.id()); });
-        } else {
+        } else if (item.doubted || !overwrite_bytes(item.local, type, value.bytes())) {
             set(item.local, type.column.id(), &type, value.bytes(), item.doubted);
         }
         again.dismiss();
     }
+}
+
+// Plain bytes take the world's shortest path. They start as a copy, for the members that are not
+// sent.
+WEFT_INLINE bool Projection::overwrite_bytes(Entity entity, const SentType& type, Bytes bytes) {
+    alignas(std::max_align_t) std::byte value[256];
+    const TypeInfo& info = type.column.type();
+    const Slot slot = view_.slot(entity);
+    if (!info.trivial || info.copy == nullptr || info.size == 0 || info.layout != Layout::paged ||
+        info.size > sizeof value || info.alignment > alignof(std::max_align_t) || slot == none ||
+        !type.column.has(slot))
+        return false;
+    copy_short_bytes(
+        value,
+        {static_cast<const std::byte*>(plain_id(type.column, slot).whole_value()), info.size});
+    step([&] {
+        type.format.decode(bytes, value);
+        mirror_value(world_, "Replica::read", entity, type.column.id(), {nullptr, nullptr, value});
+    });
+    return true;
 }
 
 void Projection::remove_unsent(const Mirrored& item) {

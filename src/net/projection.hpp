@@ -64,6 +64,8 @@ private:
     void stall(std::uint32_t number);
     void spawn(std::uint32_t number);
     void update(Mirrored& item);
+    /// False, with nothing done, unless the entity has a value that is plain bytes.
+    bool overwrite_bytes(Entity entity, const SentType& type, Bytes bytes);
     void remove_unsent(const Mirrored& item);
     void update_resources(Mirrored& item);
     void set(Entity entity, Id id, const SentType* home, Bytes bytes, bool only_if_different);

@@ -63,34 +63,40 @@ void Published::update(bool restored) {
 
 void Published::read_marked(std::size_t type) {
     constexpr std::size_t batch = 32;
-    const ColumnView column = catalogue_->types()[type].column;
+    const SentType& sent = catalogue_->types()[type];
+    const bool has_pairs = tracked_[type].has_had_pairs();
     for (std::span<const Slot> rest = slots_; !rest.empty();) {
         const std::span<const Slot> slots = rest.first(std::min(rest.size(), batch));
         rest = rest.subspan(slots.size());
         // Scattered slots would each wait for memory four times, one after the other.
         if (slots.back() - slots.front() > 4 * batch) {
             for (const Slot slot : slots) prefetch(&by_slot_[slot]);
-            for (const Slot slot : slots) prefetch_slot(world_, column, slot);
+            for (const Slot slot : slots) {
+                prefetch_value(world_, sent.column, slot);
+                prefetch_handle(world_, slot);
+            }
             for (const Slot slot : slots) {
                 if (by_slot_[slot] != none) prefetch(&entities_[by_slot_[slot]]);
             }
             for (const Slot slot : slots) {
-                if (by_slot_[slot] != none) prefetch(entities_[by_slot_[slot]].values.data);
+                if (by_slot_[slot] != none) entities_[by_slot_[slot]].values.prefetch();
             }
         }
-        for (const Slot slot : slots) visit(type, slot);
+        for (const Slot slot : slots) {
+            const Entity entity = living_handle(world_, sent.column, slot);
+            const std::uint32_t number = by_slot_[slot];
+            if (WEFT_UNLIKELY(number == none || entities_[number].entity != entity)) {
+                visit_stranger(type, slot, entity);
+            } else if (!entities_[number].unread) {
+                read_value(number, sent, own_key(type));
+                if (has_pairs) read_pairs(number, type);
+            }
+        }
     }
 }
 
-WEFT_INLINE void Published::visit(std::size_t type, Slot slot) {
-    const Entity entity = living_handle(world_, slot);
-    if (const std::uint32_t before = by_slot_[slot]; before != none) {
-        if (entities_[before].entity == entity) {
-            if (!entities_[before].unread) read_type(before, type);
-            return;
-        }
-        list_unread(before);
-    }
+void Published::visit_stranger(std::size_t type, Slot slot, Entity entity) {
+    if (by_slot_[slot] != none) list_unread(by_slot_[slot]);
     if (!can_be_published(entity)) return;
     const SentType& sent = catalogue_->types()[type];
     const bool holds = sent.column.has(slot) || world_.first_link(sent.column, slot);
@@ -144,15 +150,17 @@ void Published::read_whole(std::uint32_t number) {
     if (slot == none) return withdraw(number);
     by_slot_[slot] = number;
     for (std::size_t type = 0; type < tracked_.size(); ++type) {
-        if (catalogue_->types()[type].on_entities) read_type(number, type);
+        const SentType& sent = catalogue_->types()[type];
+        if (!sent.on_entities) continue;
+        read_value(number, sent, own_key(type));
+        if (tracked_[type].has_had_pairs()) read_pairs(number, type);
     }
     maybe_bare_.push_back(number);
     item.unread = false;
 }
 
-WEFT_INLINE void Published::read_type(std::uint32_t number, std::size_t type) {
+WEFT_INLINE void Published::read_value(std::uint32_t number, const SentType& sent, ValueKey key) {
     const PublishedEntity& item = entities_[number];
-    const SentType& sent = catalogue_->types()[type];
     encoded_.clear();
     bool present = sent.column.has(item.slot);
     if (!sent.column.is_tag()) {
@@ -166,9 +174,7 @@ WEFT_INLINE void Published::read_type(std::uint32_t number, std::size_t type) {
         // The replica cannot learn from its parents that it is hidden.
         present |= lies_in_prefab(world_, item.slot);
     }
-    store(number, own_key(type), present);
-    if (sent.column.has_links() || item.values.find(pairs_key(type)) != nullptr)
-        read_pairs(number, type);
+    store(number, key, present);
 }
 
 void Published::read_pairs(std::uint32_t number, std::size_t type) {
@@ -212,6 +218,7 @@ WEFT_INLINE void Published::store(std::uint32_t number, ValueKey key, bool prese
     Encoded& value = present ? store_.put(item.values, old, key, encoded_.bytes())
                              : store_.remove(item.values, *old);
     item.sent_bytes = (item.sent_bytes + value.size + 2 - old_bytes) & 0x7FFFFFFFU;
+    most_sent_bytes_ = std::max<std::size_t>(most_sent_bytes_, item.sent_bytes);
     value.tick = item.changed = now_;
     if (!catalogue_->type_of(key).owner_only) item.changed_for_all = now_;
 }

@@ -8,7 +8,8 @@
 
 namespace weft::detail::net {
 
-struct PublishedEntity {
+/// Each fills one cache line.
+struct alignas(64) PublishedEntity {
     /// Null if the item is free, and `any` for the one that holds the resources.
     Entity entity;
     Entity parent;
@@ -40,7 +41,9 @@ public:
 
     [[nodiscard]] const Catalogue& catalogue() const { return *catalogue_; }
     /// An entity's number, or `none`.
-    [[nodiscard]] std::uint32_t find(Entity entity) const { return by_handle_.find(entity); }
+    [[nodiscard]] WEFT_INLINE std::uint32_t find(Entity entity) const {
+        return by_handle_.find(entity);
+    }
     const PublishedEntity& operator[](std::uint32_t number) const { return entities_[number]; }
     /// One past the highest number.
     [[nodiscard]] std::uint32_t end() const { return entities_.end(); }
@@ -49,6 +52,8 @@ public:
         return by_handle_.size() - (find(any) != none ? 1 : 0);
     }
     [[nodiscard]] std::size_t bytes() const;
+    /// The greatest PublishedEntity::sent_bytes that there has been.
+    [[nodiscard]] std::size_t most_sent_bytes() const { return most_sent_bytes_; }
 
     /// The entities that came, changed or went, once for each tick in which they did. Its owner
     /// drops what has been read.
@@ -57,11 +62,11 @@ public:
 private:
     void renew_catalogue();
     void read_marked(std::size_t type);
-    void visit(std::size_t type, Slot slot);
+    void visit_stranger(std::size_t type, Slot slot, Entity entity);
     void read_resources();
     void read_unread();
     void read_whole(std::uint32_t number);
-    void read_type(std::uint32_t number, std::size_t type);
+    void read_value(std::uint32_t number, const SentType& sent, ValueKey key);
     void read_pairs(std::uint32_t number, std::size_t type);
     /// `present` says whether the entity has the value that is in `encoded_`.
     void store(std::uint32_t number, ValueKey key, bool present);
@@ -83,8 +88,9 @@ private:
     Numbered<PublishedEntity> entities_;
     HandleTable by_handle_;
     /// An entry may be out of date if its entity holds nothing that is tracked.
-    std::vector<std::uint32_t> by_slot_;
+    Table<std::uint32_t> by_slot_;
     std::uint64_t now_ = 0;
+    std::size_t most_sent_bytes_ = 0;
     bool afresh_ = true;
 
     // Working lists.

@@ -15,6 +15,31 @@ public:
         last_entries_.clear();
     }
 
+    /// Writes the usual record in one go, and returns its end: an update with the same entries as
+    /// the last, far from the packet's end. Null for any other.
+    WEFT_INLINE std::byte* write_like_last(std::byte* at, const std::byte* end,
+                                           const Published& published, std::uint32_t number,
+                                           const Place& place) {
+        if (place.stage != Place::Stage::known || place.in_fragments || last_entries_.empty())
+            return nullptr;
+        // Copies, as the compiler must assume that each byte written could change the originals.
+        const Values values = published[place.item].values;
+        const std::uint64_t acknowledged = place.acknowledged;
+        std::span<const std::uint32_t> expected = last_entries_;
+        if (values.size + 5 > static_cast<std::size_t>(end - at)) return nullptr;
+        at = put_count(at, std::uint64_t{(number - next_place_) % place_end} << 2U);
+        for (const Encoded& value : values) {
+            if (value.tick <= acknowledged || !may_see(published.catalogue(), place, value))
+                continue;
+            if (expected.empty() || expected.front() != entry_of(value)) return nullptr;
+            expected = expected.subspan(1);
+            at = put_value(at, published.catalogue(), value);
+        }
+        if (!expected.empty()) return nullptr;
+        next_place_ = number + 1;
+        return at;
+    }
+
     /// Picks the values to send, and returns the record's size; 0 if there is nothing to say.
     WEFT_INLINE std::size_t prepare(const Published& published, std::uint32_t number,
                                     const Place& place) {
@@ -31,7 +56,7 @@ public:
         picked_.clear();
         for (const Encoded& value : published[place.item].values) {
             if ((whole ? value.absent : value.tick <= place.acknowledged) ||
-                (!place.owned && catalogue.type_of(value.key).owner_only))
+                !may_see(catalogue, place, value))
                 continue;
             like_last = like_last && picked_.size() < last_entries_.size() &&
                         last_entries_[picked_.size()] == entry_of(value);
@@ -65,10 +90,7 @@ public:
             last_entries_.clear();
             for (const Encoded* value : picked_) last_entries_.push_back(entry_of(*value));
         }
-        for (const Encoded* value : picked_) {
-            if (is_counted(catalogue, *value)) at = put_count(at, value->size);
-            at = copy_short_bytes(at, value->bytes());
-        }
+        for (const Encoded* value : picked_) at = put_value(at, catalogue, *value);
         return at;
     }
 
@@ -78,6 +100,16 @@ private:
     }
     static bool is_counted(const Catalogue& catalogue, const Encoded& value) {
         return !value.absent && catalogue.fixed_size(value.key) == none;
+    }
+
+    static bool may_see(const Catalogue& catalogue, const Place& place, const Encoded& value) {
+        return place.owned || !catalogue.type_of(value.key).owner_only;
+    }
+    WEFT_INLINE static std::byte* put_value(std::byte* at, const Catalogue& catalogue,
+                                            const Encoded& value) {
+        const Bytes bytes = value.bytes();
+        return copy_short_bytes(is_counted(catalogue, value) ? put_count(at, bytes.size()) : at,
+                                bytes);
     }
 
     std::uint32_t next_place_ = 0;

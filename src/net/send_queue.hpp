@@ -26,6 +26,7 @@ public:
         place.due = true;
         if (!place.queued || place.stage == Place::Stage::leaving) fresh_.insert(number);
     }
+    WEFT_INLINE void prefetch(std::uint32_t number) const { fresh_.prefetch(number); }
     /// Makes it no longer due. Wherever it is listed, it is then passed over.
     WEFT_INLINE void drop(Place& place) {
         due_ -= place.due ? 1 : 0;
@@ -41,13 +42,13 @@ public:
     void advance() { ++next_; }
 
     /// Once chosen() is empty, fills it with about `budget` bytes' worth, and at least one place if
-    /// any is due. `bound(place)` is a quick limit on `cost(place)`.
-    template <class Bound, class Cost, class Priority>
-    void choose(std::size_t budget, Bound bound, Cost cost, Priority priority) {
+    /// any is due. No `cost(place)` is above `most`.
+    template <class Cost, class Priority>
+    void choose(std::size_t budget, std::size_t most, Cost cost, Priority priority) {
         chosen_.clear();
         next_ = 0;
         if (due_ == 0) return;
-        if (!turns_.empty() || !(all_fit(budget, bound) || all_fit(budget, cost))) {
+        if (!turns_.empty() || !(due_ <= budget / most || all_fit(budget, cost))) {
             std::size_t spent = 0;
             fresh_.for_each([&](std::uint32_t number) {
                 Place& place = places_[number];

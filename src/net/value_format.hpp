@@ -3,6 +3,8 @@
 // How one type's values are sent: its quantised floats packed bit to bit, then its other numbers,
 // then all else as a save would have it.
 
+#include <memory>
+
 #include <weft/net.hpp>
 
 #include "io/value/decoder.hpp"

@@ -12,10 +12,11 @@ std::byte* ValueStore::allocate(std::size_t capacity) {
     std::byte*& list = free_[size_class(capacity)];
     if (list != nullptr) return std::exchange(list, load_as<std::byte*>(list));
     if (capacity > unused_.size()) {
-        const std::size_t usual = std::clamp<std::size_t>(bytes_, 1024, 65536);
+        const std::size_t usual = bytes_ < huge_page_bytes / 2
+                                      ? std::clamp<std::size_t>(bytes_, 1024, 65536)
+                                      : huge_page_bytes;
         const std::size_t size = capacity > usual / 4 ? capacity : usual;
-        make_room(chunks_);
-        std::byte* chunk = chunks_.emplace_back(new std::byte[size]).get();
+        std::byte* chunk = chunks_.emplace_back(size).data();
         bytes_ += size;
         if (size == capacity) return chunk;
         unused_ = {chunk, size};

@@ -4,8 +4,6 @@
 // these: the first to see what has changed and copy it into packets, the second to know the
 // server's state whatever its world holds.
 
-#include <memory>
-
 #include "io/bytes.hpp"
 #include "net/containers.hpp"
 
@@ -84,6 +82,12 @@ struct Values {
         return value != nullptr && !value->absent ? value : nullptr;
     }
 
+    /// Starts to load the first and the last of them.
+    WEFT_INLINE void prefetch() const {
+        detail::prefetch(data);
+        if (size != 0) detail::prefetch(data + size - 1);
+    }
+
     std::byte* data = nullptr;
     std::uint32_t size = 0;
     std::uint32_t capacity = 0;
@@ -124,7 +128,7 @@ private:
 
     /// Each free block starts with the address of the next.
     std::byte* free_[most_stepped / step + 32] = {};
-    std::vector<std::unique_ptr<std::byte[]>> chunks_;
+    std::vector<Table<std::byte>> chunks_;
     std::span<std::byte> unused_;
     std::size_t bytes_ = 0;
 };

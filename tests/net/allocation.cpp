@@ -1,6 +1,8 @@
 // A program of its own, because it replaces operator new.
 
+#include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 
 #include <gtest/gtest.h>
@@ -20,17 +22,36 @@ void* operator new(std::size_t size) {
     if (void* memory = counted(size)) return memory;
     throw std::bad_alloc{};
 }
-void* operator new[](std::size_t size) { return operator new(size); }
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
     return counted(size);
 }
 WEFT_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
-WEFT_NOINLINE void operator delete[](void* memory) noexcept { std::free(memory); }
 WEFT_NOINLINE void operator delete(void* memory, std::size_t /*size*/) noexcept {
     std::free(memory);
 }
-WEFT_NOINLINE void operator delete[](void* memory, std::size_t /*size*/) noexcept {
-    std::free(memory);
+
+// A block's own address lies just before the aligned one.
+void* operator new(std::size_t size, std::align_val_t wanted,
+                   const std::nothrow_t& /*tag*/) noexcept {
+    const auto alignment = std::max(static_cast<std::size_t>(wanted), sizeof(void*));
+    auto* block = static_cast<char*>(counted(size + alignment));
+    if (block == nullptr) return nullptr;
+    char* memory = block + alignment - reinterpret_cast<std::uintptr_t>(block) % alignment;
+    std::memcpy(memory - sizeof block, &block, sizeof block);
+    return memory;
+}
+void* operator new(std::size_t size, std::align_val_t wanted) {
+    if (void* memory = operator new(size, wanted, std::nothrow)) return memory;
+    throw std::bad_alloc{};
+}
+WEFT_NOINLINE void operator delete(void* memory, std::align_val_t /*wanted*/) noexcept {
+    void* block = nullptr;
+    if (memory != nullptr)
+        std::memcpy(&block, static_cast<char*>(memory) - sizeof block, sizeof block);
+    std::free(block);
+}
+void operator delete(void* memory, std::size_t /*size*/, std::align_val_t wanted) noexcept {
+    operator delete(memory, wanted);
 }
 
 namespace net_test {
