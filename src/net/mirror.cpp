@@ -42,7 +42,14 @@ std::unique_ptr<Catalogue> Mirror::make_catalogue(Bytes description) {
     return std::make_unique<Catalogue>(world_, description, map, options_.max_entity_bytes);
 }
 
-void Mirror::renew_catalogue() { catalogue_ = make_catalogue(catalogue_->description()); }
+void Mirror::renew_catalogue() {
+    try {
+        catalogue_ = make_catalogue(catalogue_->description());
+    } catch (const io::Refusal& refusal) {
+        io::refuse("a type has changed since the link began, and now " + refusal.message +
+                   " Then clear() the replica, and give it a new feed.");
+    }
+}
 
 Entity Mirror::to_local(Entity server) const {
     const std::uint32_t number = find(server);
@@ -278,6 +285,18 @@ void Mirror::list_referrers(Entity server) {
         if (Encoded* value = entities_[holder].values.find(key)) value->pending = true;
         list(holder);
     });
+}
+
+void Mirror::dismiss_all() {
+    std::ranges::fill(seats_, Seat{});
+    for (std::uint32_t number = 0; number < end(); ++number) {
+        Mirrored& item = entities_[number];
+        if (!item.server) continue;
+        item.died = item.died && item.departing;
+        item.departing = true;
+        item.parent = {};
+        list(number);
+    }
 }
 
 void Mirror::release(std::uint32_t number) {

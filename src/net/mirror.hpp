@@ -96,8 +96,8 @@ public:
     }
     /// Lists the values that name an entity, as it has come or gone.
     void list_referrers(Entity server);
-    /// Forgets which entity each place holds.
-    void vacate() { std::ranges::fill(seats_, Seat{}); }
+    /// Makes every entity depart, without waiting for its children.
+    void dismiss_all();
     /// Forgets an entity that is departing.
     void release(std::uint32_t number);
 

@@ -40,9 +40,10 @@ void Published::renew_catalogue() {
 
 void Published::update(bool restored) {
     const bool was_whole = !std::exchange(afresh_, true);
-    if (!catalogue_->is_current()) renew_catalogue();
+    const bool renewed = !catalogue_->is_current();
+    if (renewed) renew_catalogue();
     ++now_;
-    bool everything = !was_whole;
+    bool everything = !was_whole || renewed;
     for (TrackedColumn& column : tracked_) everything |= column.has_lost_track(restored);
     by_slot_.resize(slot_end(world_), none);
     if (everything) {

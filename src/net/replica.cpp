@@ -12,8 +12,7 @@ Mirrored* ReplicaState::find_local(Entity local) const {
 
 const Encoded* ReplicaState::find_value(const Mirrored* item, Entity component) {
     if (item == nullptr) return nullptr;
-    if (!busy_ && !mirror->catalogue().is_current())
-        io::or_error(view(), "Replica::latest", [&] { mirror->renew_catalogue(); });
+    if (!busy_) require_same_types("Replica::latest");
     const std::uint32_t position = mirror->catalogue().find(component);
     return position != none ? item->values.find_present(own_key(position)) : nullptr;
 }

@@ -52,6 +52,8 @@ private:
 
     /// Runs `work`, which changes the world, and then all that is listed.
     template <class Work> void change_world(const char* operation, Work work);
+    /// An error if a plugin or a definition has changed one since the catalogue came.
+    void require_same_types(const char* operation) const;
     void take(Bytes packet);
     /// False if it cannot be read yet.
     bool take_fragment(ByteReader& in, const PacketHead& head, std::uint64_t sequence);

@@ -14,8 +14,6 @@ template <class Work> void ReplicaState::change_world(const char* operation, Wor
     }
     busy_ = true;
     const Finally done{[&] { busy_ = false; }};
-    if (mirror != nullptr && !mirror->catalogue().is_current())
-        io::or_error(view(), operation, [&] { mirror->renew_catalogue(); });
     if (!work()) return;
     // A listener of departures may restore the world again.
     do {
@@ -24,6 +22,11 @@ template <class Work> void ReplicaState::change_world(const char* operation, Wor
         projection.apply();
     } while (in_doubt_);
     projection.rethrow();
+}
+
+void ReplicaState::require_same_types(const char* operation) const {
+    if (mirror != nullptr && !mirror->catalogue().is_current())
+        io::or_error(view(), operation, [&] { mirror->renew_catalogue(); });
 }
 
 ReplicaState::ReplicaState(World& of, const ReplicaOptions& chosen)
@@ -58,6 +61,7 @@ void ReplicaState::require_world() const {
 Result ReplicaState::read(Bytes packet) {
     Result result;
     change_world("Replica::read", [&] {
+        require_same_types("Replica::read");
         result = io::attempt("packet", [&] {
             take(packet);
             return Result{};
@@ -70,7 +74,10 @@ Result ReplicaState::read(Bytes packet) {
 }
 
 void ReplicaState::reconcile() {
-    change_world("Replica::reconcile", [&] { return in_doubt_ = true; });
+    change_world("Replica::reconcile", [&] {
+        require_same_types("Replica::reconcile");
+        return in_doubt_ = true;
+    });
 }
 
 void ReplicaState::clear() {
@@ -82,11 +89,9 @@ void ReplicaState::clear() {
         link_ = {};
     }};
     change_world("Replica::clear", [&] {
-        for (std::uint32_t number = 0; mirror != nullptr && number < mirror->end(); ++number) {
-            (*mirror)[number].departing = static_cast<bool>((*mirror)[number].server);
-            mirror->list(number);
-        }
-        if (mirror != nullptr) mirror->vacate();
+        // This decodes nothing, so it works even if the types have changed.
+        if (std::exchange(in_doubt_, false)) projection.doubt_all();
+        if (mirror != nullptr) mirror->dismiss_all();
         return true;
     });
 }

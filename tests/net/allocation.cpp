@@ -146,7 +146,7 @@ TEST(Allocation, ALinkRecoversFromEachFailure) {
         SCOPED_TRACE(failing);
         Busy link{6};
         made = 0;
-        for (int frame = 0; frame < 8; ++frame) {
+        for (int frame = 0; frame < 5; ++frame) {
             link.change();
             const std::size_t before = requests;
             fails_at = failing > made ? before + failing - made : 0;

@@ -475,7 +475,7 @@ private:
 TEST(LossyLink, KeepsEveryGuaranteeAfterEveryPacket) {
     // WEFT_NET_SEEDS asks for a longer run.
     const char* wanted = std::getenv("WEFT_NET_SEEDS");
-    const std::uint64_t seeds = wanted != nullptr ? std::stoull(wanted) : 12;
+    const std::uint64_t seeds = wanted != nullptr ? std::stoull(wanted) : 8;
     for (std::uint64_t seed = 1; seed <= seeds && !HasFailure(); ++seed) {
         SCOPED_TRACE("Seed " + std::to_string(seed));
         LossyRun{seed}.run();

@@ -114,6 +114,31 @@ TEST(Replica, TwoCanShareAWorldAndANewOneClearsUpAfterTheLast) {
     EXPECT_EQ(first.client.size(), 2U);
 }
 
+TEST(Replica, SaysThatATypeHasChangedAndCanStillBeCleared) {
+    Link link;
+    const auto fuel_in = [](weft::World& world, weft::FieldType type) {
+        return world.define(weft::ComponentSpec{.name = "Fuel", .fields = {{"litres", type}}});
+    };
+    const Entity fuel = fuel_in(link.server, weft::FieldType::f32);
+    const Entity own_fuel = fuel_in(link.client, weft::FieldType::f32);
+    link.publisher =
+        weft::Publisher{link.server, {.components = {fuel, link.server.component<ChildOf>().id()}}};
+    link.feed = link.publisher.add_feed();
+    const Entity tank = link.server.spawn();
+    link.server.add(tank, fuel);
+    link.server.add<ChildOf>(tank, link.server.spawn());
+    const std::vector<Packet> packets = link.write();
+    ASSERT_TRUE(link.deliver(packets));
+    link.client.destroy(own_fuel);
+    fuel_in(link.client, weft::FieldType::f64);
+    weft::test::expect_mentions(EXPECT_ERROR(unsupported, link.deliver(packets)),
+                                {"Fuel.litres", "clear()"});
+    link.replica.clear();
+    EXPECT_EQ(link.client.size(), 0U);
+    link.server.destroy(fuel);
+    EXPECT_ERROR(unsupported, link.publisher.tick());
+}
+
 TEST(Prediction, AClientRunsAheadAndIsCorrected) {
     constexpr std::uint64_t lead = 4;
     Link link;
