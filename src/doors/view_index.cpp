@@ -1,5 +1,7 @@
 #include "doors/view_index.hpp"
 
+#include <algorithm>
+
 #include "base/spelling.hpp"
 #include "index/core.hpp"
 #include "reflect/shape_numbers.hpp"

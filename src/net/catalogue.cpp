@@ -5,12 +5,7 @@
 namespace weft::detail::net {
 namespace {
 
-enum TypeFlag : std::uint8_t {
-    on_entities_flag = 1,
-    resource_flag = 2,
-    implied_flag = 4,
-    tag_flag = 8
-};
+enum TypeFlag : std::uint8_t { on_entities_flag = 1, resource_flag = 2, tag_flag = 4 };
 
 bool is_kept_by_each_side(WorldView world, ColumnView column) {
     return column == column_of_type(world, type_info<Replicated>) ||
@@ -74,9 +69,9 @@ Catalogue::Catalogue(WorldView world, const PublisherOptions& options) {
     out.count(types_.size());
     for (const SentType& type : types_) {
         out.text(type.column.name());
-        out.byte(static_cast<std::uint8_t>(
-            (type.on_entities ? on_entities_flag : 0) | (type.resource ? resource_flag : 0) |
-            (type.implied ? implied_flag : 0) | (type.column.is_tag() ? tag_flag : 0)));
+        out.byte(static_cast<std::uint8_t>((type.on_entities ? on_entities_flag : 0) |
+                                           (type.resource ? resource_flag : 0) |
+                                           (type.column.is_tag() ? tag_flag : 0)));
         type.format.describe(out);
     }
     description_ = std::move(out).take();
@@ -101,7 +96,6 @@ Catalogue::Catalogue(WorldView world, Bytes description, io::EntityMapper to_loc
         const std::uint32_t flags = in.below(2 * tag_flag);
         type.on_entities = (flags & on_entities_flag) != 0;
         type.resource = (flags & resource_flag) != 0;
-        type.implied = (flags & implied_flag) != 0;
         type.format.agree(in);
         if (((flags & tag_flag) != 0) != column.is_tag())
             io::refuse(quote(name) + " is a tag on one side only. Give both the same type.");

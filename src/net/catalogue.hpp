@@ -22,7 +22,8 @@ struct SentType {
     /// Whether entities' values of it are sent; and whether the world's one is.
     bool on_entities = false;
     bool resource = false;
-    /// Disabled or Prefab, sent although not listed. It makes no entity published.
+    /// Only a publisher knows these. Disabled and Prefab are implied unless listed, and then make
+    /// no entity published.
     bool implied = false;
     bool owner_only = false;
 };

@@ -245,7 +245,7 @@ WEFT_INLINE bool Projection::overwrite_bytes(Entity entity, const SentType& type
 void Projection::remove_unsent(const Mirrored& item) {
     for (std::size_t position = 0; position < catalogue().types().size(); ++position) {
         const SentType& type = catalogue().types()[position];
-        if (!type.on_entities || type.implied) continue;
+        if (!type.on_entities) continue;
         if (view_.find(item.local, type.column.id()) &&
             item.values.find(own_key(position)) == nullptr)
             step([&] { mirror_removal(world_, item.local, type.column.id()); });

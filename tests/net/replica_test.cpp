@@ -205,6 +205,21 @@ TEST(Prediction, ReconcilingUndoesWhatTheClientDid) {
     EXPECT_FALSE(link.client.has<Burning>(link.local(ship)));
 }
 
+TEST(Prediction, ARewindDoesNotHideWhatHasLeftAndComeBackEnabled) {
+    Link link;
+    const Entity mine = link.server.spawn(Health{}, weft::Disabled{});
+    ASSERT_TRUE(link.settle());
+    weft::History history{link.client, 2};
+    history.capture();
+    link.server.clear(mine);
+    ASSERT_TRUE(link.settle());
+    link.server.add<Health>(mine);
+    ASSERT_TRUE(link.settle());
+    history.rewind();
+    EXPECT_EQ(link.client.query<const Health>().first(), link.local(mine));
+    EXPECT_EQ(link.client.size(), 1U);
+}
+
 TEST(Prediction, AnEarlySpawnBecomesTheServersEvenAfterAReplay) {
     Link link;
     link.replica = weft::Replica{link.client, {.match_by = ids<Aim>(link.client)}};
