@@ -1,6 +1,9 @@
 #include "mutation/local_rules.hpp"
 
+#include <algorithm>
+
 #include "mutation/relocation.hpp"
+#include "relations/tree.hpp"
 
 namespace weft::detail {
 
@@ -27,6 +30,33 @@ void refuse_local_owner(const Call& call, const Column& id, Slot holder) {
                   to_string(by_target ? key.target : id.id) +
                   ". Spawn it with weft::Local{} too, or link the two by a relation that does not "
                   "destroy.");
+}
+
+bool is_local_burden(const State& state, Slot holder, const Key& key) {
+    if (!key.target.is_local() || state.page(holder).local) return false;
+    const Column* home = value_column(state, key);
+    return home != nullptr && home->type->copy == nullptr;
+}
+
+void drop_local_burdens(const State& state, Vector<Entity>& tree) {
+    if (tree[0].is_local()) return;
+    Vector<HeldId> held{state.heap};
+    const auto cannot_be_copied = [&](HeldId id) {
+        const Column* home = value_column(state, key_of(state, id));
+        return home != nullptr && home->type->copy == nullptr;
+    };
+    std::size_t kept = 1;
+    for (std::size_t i = 1; i < tree.size(); ++i) {
+        held.clear();
+        const Slot top = state.entities.find(tree[i]);
+        if (tree[i].is_local()) list_held_ids(state, top, held);
+        if (std::none_of(held.begin(), held.end(), cannot_be_copied)) {
+            tree[kept++] = tree[i];
+            continue;
+        }
+        for (Slot slot = top; (slot = next_in_subtree(state, top, slot)) != none;) ++i;
+    }
+    while (tree.size() > kept) tree.pop_back();
 }
 
 Slot place_target(State& state, Entity target, bool for_local) {

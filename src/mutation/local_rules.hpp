@@ -39,4 +39,10 @@ Slot settle_guest(State& state, Entity id, Slot from);
 Slot take_guest_slot(State& state, std::size_t waiting);
 void seat_guest(State& state, Entity id, Slot slot) noexcept;
 
+/// Whether an id links an entity of the simulation to a local one, with a value that cannot be
+/// copied. What is local must not make a copy of the simulation fail, so those leave it out.
+bool is_local_burden(const State& state, Slot holder, const Key& key);
+/// The same for a tree in pre-order: drops each local descendant with such a value, and its own.
+void drop_local_burdens(const State& state, Vector<Entity>& tree);
+
 }  // namespace weft::detail

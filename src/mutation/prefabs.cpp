@@ -32,6 +32,7 @@ public:
           birth_(state) {
         tree_->push_back(prefab);
         list_descendants(state, prefab, *tree_);
+        if (WEFT_UNLIKELY(has_locals_)) drop_local_burdens(state, *tree_);
         positions_->reset(tree_->size());
         for (std::size_t i = 0; i < tree_->size(); ++i) positions_->put((*tree_)[i].bits(), i);
         for (const Part& part : overrides) {
@@ -131,6 +132,9 @@ private:
             if (column.role == Role::outgoing) {
                 for_each_edge(state_, *column.owner, Side::source, original, [&](EdgeId edge) {
                     if (!is_copied({column.owner, edge})) return;
+                    if (WEFT_UNLIKELY(has_locals_) &&
+                        is_local_burden(state_, original, key_of(state_, {column.owner, edge})))
+                        return;
                     holdings_->push_back({column.owner, edge});
                     holds_entities_ |= state_.edges.value(edge) != nullptr;
                 });
@@ -226,6 +230,7 @@ private:
 
     State& state_;
     const bool outermost_ = state_.busy == 0;
+    const bool has_locals_ = state_.entities.local_alive != 0;
     Borrowed<Vector<Entity>> tree_;
     Borrowed<HashMap> positions_;
     // Of the node being placed: the columns that are only bytes; and all that decide its group.

@@ -26,6 +26,10 @@ std::uint32_t Base::find_relation(Entity relation) const {
     return none;
 }
 
+const Column* replicated_column(const State& state) {
+    return state.registry.find(std::string_view{"weft::Replicated"});
+}
+
 LinkColumns::LinkColumns(const State& state)
     : instance_of(state.registry.instance_of),
       part_of(state.registry.find(Registry::part_of_id)),

@@ -78,6 +78,10 @@ struct PrefabBase {
     SharedBase base;
 };
 
+/// The component with which weft::net marks a server's entities, or null. Copies do not take it,
+/// and propagation leaves its holders to the server.
+const Column* replicated_column(const State& state);
+
 /// The columns of the builtins that make up a link. Each is null if the world has not met it.
 struct LinkColumns {
     explicit LinkColumns(const State& state);

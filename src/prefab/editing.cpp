@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mutation/inheritance.hpp"
+#include "mutation/local_rules.hpp"
 #include "prefab/follower.hpp"
 #include "prefab/nesting.hpp"
 #include "prefab/overrides.hpp"
@@ -248,7 +249,8 @@ private:
         const Slot top = state_.entities.find(child);
         for (Slot slot = top; slot != none;) {
             const Entity entity = state_.handle(slot);
-            const bool is_new = instance_.node_of(entity) == none && !instance_.is_orphan(entity);
+            const bool is_new = instance_.node_of(entity) == none && !instance_.is_orphan(entity) &&
+                                entity.is_local() == child.is_local();
             if (is_new) {
                 parts.push_back(entity);
                 copy.add_entity(entity);
@@ -266,6 +268,7 @@ private:
     }
 
     void add_held(TreeCopy& copy, Slot slot, const Key& key) const {
+        if (is_local_burden(state_, slot, key)) return;
         if (key.column == tree_.links.instance_of) return copy.add_given({key, {}});
         if (key.column != tree_.links.base) return copy.add_copy(key);
         copy.add_given({key, {nullptr, nullptr, key.column->value(slot)}});

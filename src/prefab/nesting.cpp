@@ -11,7 +11,11 @@ namespace weft::detail {
 
 void NestingWalk::list_sources(Entity prefab, std::vector<Entity>& sources) {
     const Slot top = state_.entities.find(prefab);
-    for (Slot slot = top; slot != none; slot = next_in_subtree(state_, top, slot)) {
+    bool is_part = true;
+    for (Slot slot = top; slot != none; slot = next_in_subtree(state_, top, slot, is_part)) {
+        // A local child is no part of a prefab in the simulation.
+        is_part = state_.handle(slot).is_local() == prefab.is_local();
+        if (!is_part) continue;
         // A part that is used as a prefab changes with the instance that it belongs to.
         const Entity owner = slot == top ? first_target(state_, links_.part_of, slot) : Entity{};
         const Slot root = owner ? state_.entities.find(owner) : slot;

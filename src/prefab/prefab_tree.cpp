@@ -18,6 +18,14 @@ bool is_left_unsaved(const State& state, const Key& key) {
            (target != nullptr && target->traits.transient && target->type->shape == nullptr);
 }
 
+// Whether it is a link from the simulation to a local entity, with a value that cannot be followed.
+bool would_stop_propagation(const State& state, Slot holder, const Key& key) {
+    if (!key.target.is_local() || state.handle(holder).is_local()) return false;
+    const Column* home = value_column(state, key);
+    return home != nullptr && (home->type->copy == nullptr || home->type->assign == nullptr ||
+                               comparison_for(home, key.pair) == Comparison::impossible);
+}
+
 // The base of the newest copy of an entity, or null.
 const SharedBase* newest_base(const State& state, const LinkColumns& links, Slot original) {
     const EdgeId first = links.instance_of != nullptr
@@ -107,12 +115,14 @@ void PrefabTree::find_base(Node& node, Base& draft, Vector<HeldId>& held) const 
     if (draft.is_part) draft.ids.push_back({child_of.id, nodes[node.parent].entity, true});
     held.clear();
     list_held_ids(state, slot, held);
+    const Column* replicated = replicated_column(state);
     for (const bool unsaved : {false, true}) {
         for (const HeldId id : held) {
             const Key key = key_of(state, id);
             if (is_left_unsaved(state, key) != unsaved ||
                 !is_followed(state, key, !draft.is_part) || key.column == &child_of ||
-                (!key.pair && is_shared(*key.column)))
+                key.column == replicated || (!key.pair && is_shared(*key.column)) ||
+                would_stop_propagation(state, slot, key))
                 continue;
             note(key);
             draft.transient += unsaved ? 1 : 0;

@@ -83,11 +83,14 @@ void propagate_from(State& state, const char* operation, std::span<const Entity>
     const LinkColumns links = LinkColumns::declare(state);
     FirstException thrown;
     Vector<Entity> roots{state.heap};
+    const Column* replicated = replicated_column(state);
     for (const Entity prefab : order) {
         if (!is_present(state, prefab)) continue;
         roots.clear();
-        for_each_instance(state, links, state.entities.find(prefab),
-                          [&](Slot root) { roots.push_back(state.handle(root)); });
+        for_each_instance(state, links, state.entities.find(prefab), [&](Slot root) {
+            if (replicated == nullptr || !replicated->has(root))
+                roots.push_back(state.handle(root));
+        });
         const PrefabTree tree{state, prefab};
         Follower follower{state, tree, operation, thrown};
         for (const Entity root : roots) follower.follow(root);

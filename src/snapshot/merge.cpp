@@ -178,15 +178,31 @@ private:
         components_.put_pointer(component.id.bits(), column);
     }
 
-    // Fills `holdings_`. An instance that leaves its prefab behind takes the shared values along.
+    [[nodiscard]] bool keeps_prefab(Slot slot) const {
+        const Column* instance_of = from_.registry.instance_of;
+        const Outgoing* link = instance_of != nullptr ? outgoing_of(*instance_of, slot) : nullptr;
+        return link != nullptr &&
+               (stood_for(from_.handle(link->target)) ||
+                std::binary_search(originals_.begin(), originals_.end(), link->target));
+    }
+
+    // Whether an id belongs to a link whose prefab does not come along.
+    [[nodiscard]] bool is_of_ended_link(Slot slot, HeldId id) const {
+        if (!Registry::is_link_id(id.column->id)) return false;
+        if (id.column->id != Registry::part_of_id || id.edge == none) return !keeps_prefab(slot);
+        const Slot root = from_.edges[id.edge].target();
+        return !stood_for(from_.handle(root)) && !keeps_prefab(root);
+    }
+
+    // Fills `holdings_`. An instance that leaves its prefab behind becomes a plain one, and takes
+    // the shared values along.
     void list_holdings(Slot slot) {
         holdings_.clear();
         list_held_ids(from_, slot, holdings_);
-        const Column* instance_of = from_.registry.instance_of;
-        const Outgoing* link = instance_of != nullptr ? outgoing_of(*instance_of, slot) : nullptr;
-        if (link == nullptr || stood_for(from_.handle(link->target)) ||
-            std::binary_search(originals_.begin(), originals_.end(), link->target))
-            return;
+        for (std::size_t i = holdings_.size(); i-- > 0;) {
+            if (is_of_ended_link(slot, holdings_[i])) holdings_.erase(i);
+        }
+        if (from_.registry.instance_of == nullptr || keeps_prefab(slot)) return;
         for_each_inherited(from_, slot, [&](Column& column, Slot /*holder*/) {
             const auto is_it = [&](HeldId id) { return id.column == &column && id.edge == none; };
             if (std::ranges::none_of(holdings_, is_it)) holdings_.push_back({&column, none});
@@ -220,7 +236,8 @@ private:
             return into_.slot_table.pool({home.name.data(), home.name.size()});
         key_.clear();
         from_.for_each_column(original, [&](const Column& column) {
-            if (column.is_id() && column.is_paged() && !is_left_out(column))
+            if (column.is_id() && column.is_paged() && !is_left_out(column) &&
+                (column.id != Registry::prefab_base_id || keeps_prefab(original)))
                 key_.push_back(known_as(column));
         });
         if (home.is_local()) return local_group(into_, {key_.data(), key_.size()});

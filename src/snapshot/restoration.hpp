@@ -5,6 +5,7 @@
 // with the world whole again, the values that it has lost are destroyed.
 
 #include "snapshot/archive.hpp"
+#include "snapshot/bequests.hpp"
 
 namespace weft::detail {
 
@@ -124,6 +125,8 @@ struct RestorePlan : Pinned {
     Vector<OpenChange> holds{heap};
     Vector<CarriedPair> carried_pairs{heap};
     Vector<Guest> guests{heap};
+    /// Kept until the restore is announced.
+    Bequests bequests{heap};
     Timeline timeline{heap};
 
     // These are empty unless a filter or a watch is local().
@@ -175,6 +178,8 @@ private:
     // restore_values.cpp
     void plan_holders(Column& column, Range saved, std::size_t extra);
     void plan_step(Column& column, std::uint32_t page, const Chunk* chunk);
+    /// For the bases of linked instances, which name types by the ids of the frame's world.
+    void renumber_types(Block& staged);
     void plan_resources();
     void commit_holders() noexcept;
     void commit_resources() noexcept;
@@ -240,6 +245,8 @@ private:
     /// Whether the frame was captured from this very world.
     bool own_;
     std::size_t rare_holders_ = 0;
+    /// Whether some type has another id here than in the frame.
+    bool renumbers_types_ = false;
     bool same_links_ = false;
     bool has_transients_ = false;
     bool has_transient_pairs_ = false;

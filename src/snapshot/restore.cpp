@@ -137,6 +137,7 @@ Restoration::~Restoration() {
         commit_watches();
     } else {
         for (const RestorePlan::Guest guest : plan_.guests) state_.slot_table.vacate(guest.slot);
+        plan_.bequests.clear();
     }
     destroy_leftovers();
     [](auto&... lists) { (lists.clear(), ...); }(
@@ -163,6 +164,7 @@ std::uint64_t restore_frame(State& state, const Archive& archive, const Frame& f
 void announce_restore(State& state) {
     FirstException thrown;
     report_to_watches(state, thrown);
+    if (state.restore_plan.object() != nullptr) plan_of(state).bequests.hand_over(state, thrown);
     thrown.run([&] { after_restore(state); });
     emit(state, state.on_restore, {}, {}, nullptr, thrown);
     thrown.rethrow();

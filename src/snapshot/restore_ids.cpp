@@ -41,7 +41,9 @@ void Restoration::bind_foreign_columns() {
         const SavedColumn& saved = frame_.columns[i];
         if (saved.role != Role::type) continue;
         if (plan_.columns[i] == nullptr) plan_.columns[i] = &state_.registry.declare(*saved.type);
-        if (plan_.columns[i]->id != saved.id && saved_slot(saved.id) != none) refuse_id(saved);
+        if (plan_.columns[i]->id == saved.id) continue;
+        if (saved_slot(saved.id) != none) refuse_id(saved);
+        renumbers_types_ = true;
     }
 }
 

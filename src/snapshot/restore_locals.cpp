@@ -78,6 +78,8 @@ void Restoration::plan_local_pairs(Column& relation) {
             plan_.carried_pairs.push_back({&relation, from, to, edge.serial, value, home});
         } else if (home != nullptr) {
             plan_.lost.push_back({home, value});
+        } else if (&relation == state_.registry.instance_of && source.is_local()) {
+            plan_.bequests.add(state_, edge.source());
         }
     });
     pin_carried_pairs(relation, first);

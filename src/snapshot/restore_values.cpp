@@ -81,7 +81,20 @@ void Restoration::plan_step(Column& column, std::uint32_t page, const Chunk* chu
         if (chunk == nullptr) return;
         transfer_page_values(type, block.words, column.values(block), chunk->words(),
                              chunk->block_values());
+        if (renumbers_types_ && column.id == Registry::prefab_base_id) renumber_types(block);
     }
+}
+
+void Restoration::renumber_types(Block& staged) {
+    const auto map = [](void* context, Entity entity) {
+        const auto& self = *static_cast<const Restoration*>(context);
+        const bool is_known = is_component_id(entity) && self.frame_.find(entity) != nullptr;
+        return is_known ? self.column_for(entity).id : entity;
+    };
+    const TypeInfo& type = *staged.column->type;
+    for_each_offset(staged.words, [&](std::uint32_t offset) {
+        map_entities(*type.shape, staged.column->values(staged) + offset * type.size, map, this);
+    });
 }
 
 // `extra` is the room to leave for holders added after the frame's.

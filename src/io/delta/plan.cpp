@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <weft/weft.hpp>
+
 #include "io/loader.hpp"
 
 namespace weft::detail::io {
@@ -14,8 +16,7 @@ public:
     DeltaPlan read() {
         read_scope();
         const auto base = in_.fixed<std::uint64_t>();
-        const Contents replica{world_, scope_};
-        if (base != checksum_of(replica) && base != checksum_of(replica, Enums::by_number)) {
+        if (!holds_base(base)) {
             refuse(
                 "it was made from another base than this replica holds: a delta was lost or "
                 "repeated, or the replica changed something that is sent. Apply each delta once "
@@ -40,6 +41,19 @@ public:
     }
 
 private:
+    [[nodiscard]] bool holds_base(std::uint64_t base) const {
+        Contents replica{world_, scope_};
+        const auto matches = [&] {
+            return base == checksum_of(replica) || base == checksum_of(replica, Enums::by_number);
+        };
+        // A world has a state from the moment that it knows the type, and so before its first
+        // delta.
+        const auto is_state = [](ColumnView column) {
+            return column.name().starts_with(states_prefix);
+        };
+        return matches() || (std::erase_if(replica.resources, is_state) != 0 && matches());
+    }
+
     template <class Read> void repeat(Read read_one) {
         const std::size_t count = in_.count();
         parser_.reading.charge(count, 3 * sizeof(Change));
