@@ -4,17 +4,23 @@
 # Unoptimised, so that they compile quickly, and with their assertions on.
 set(options $<IF:$<BOOL:${MSVC}>,/Od,-O0> -UNDEBUG -DWEFT_CONST_GET)
 
+find_package(Threads REQUIRED)
+
 function(weft_docs_target_defaults target)
-    target_link_libraries(${target} PRIVATE weft::core)
+    target_link_libraries(${target} PRIVATE weft::core Threads::Threads)
     target_compile_options(${target} PRIVATE ${options})
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
 endfunction()
 
-# Only weft.hpp is precompiled, so a program that forgets a standard header still fails.
+# A program gets a precompiled header only if it includes that header anyway, so one that forgets an
+# include still fails.
 file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
-add_library(docs_precompiled OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
-weft_docs_target_defaults(docs_precompiled)
-target_precompile_headers(docs_precompiled PRIVATE <weft/weft.hpp>)
+foreach(header IN ITEMS weft io)
+    set(target docs_precompiled_${header})
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
+    weft_docs_target_defaults(${target})
+    target_precompile_headers(${target} PRIVATE <weft/${header}.hpp>)
+endforeach()
 
 function(weft_add_docs_program name code)
     set(modules "")
@@ -23,6 +29,9 @@ function(weft_add_docs_program name code)
             list(APPEND modules weft::${module})
         endif()
     endforeach()
+    if(code MATCHES "#include <weft/(value_files|prefab_file)\\.hpp>")
+        list(APPEND modules weft::io)
+    endif()
     if(code MATCHES "#include <weft/(weft\\.h|c\\.hpp)>")
         list(APPEND modules weft::c)
     endif()
@@ -38,9 +47,10 @@ function(weft_add_docs_program name code)
     add_executable(${name} "${directory}/main.cpp")
     weft_docs_target_defaults(${name})
     target_link_libraries(${name} PRIVATE ${modules})
-    # A module may add compiler flags, which would not match the precompiled header's.
-    if(NOT modules AND code MATCHES "#include <weft/weft\\.hpp>")
-        target_precompile_headers(${name} REUSE_FROM docs_precompiled)
+    if(code MATCHES "#include <weft/(io|value_files)\\.hpp>")
+        target_precompile_headers(${name} REUSE_FROM docs_precompiled_io)
+    elseif(code MATCHES "#include <weft/(weft|tbb)\\.hpp>")
+        target_precompile_headers(${name} REUSE_FROM docs_precompiled_weft)
     endif()
     add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY "${directory}")
     set_tests_properties(${name} PROPERTIES LABELS docs TIMEOUT 60)
