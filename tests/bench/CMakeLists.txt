@@ -5,6 +5,6 @@ if(NOT Python3_FOUND)
 endif()
 
 add_test(NAME bench_driver
-    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_driver.py")
+    COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/driver_test.py")
 set_tests_properties(bench_driver PROPERTIES
     ENVIRONMENT "PYTHONPATH=${weft_SOURCE_DIR}/bench/driver")

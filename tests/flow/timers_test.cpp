@@ -113,7 +113,7 @@ TEST_F(Timers, ASystemThatIsAddedAgainUnderItsNameCarriesOn) {
     EXPECT_THAT(log, ElementsAre("once"));
 }
 
-TEST_F(Timers, ThatHoldsWithinOneStepToo) {
+TEST_F(Timers, ASystemThatIsReplacedWithinOneStepCarriesOn) {
     timed(phase::input).every_ticks(3);
     schedule.run(phase::render, "swap", [&](World&) {
         schedule.system("timed").remove();

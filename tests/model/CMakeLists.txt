@@ -8,5 +8,5 @@ target_compile_options(weft_model PRIVATE ${WEFT_TEST_OPTIONS}
 target_link_libraries(weft_model PUBLIC weft_test_support)
 set_target_properties(weft_model PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
-weft_add_test(model_test SOURCES properties.cpp LIBRARIES weft_model rapidcheck)
+weft_add_test(model_test SOURCES properties_test.cpp LIBRARIES weft_model rapidcheck)
 weft_add_fuzzer(model_fuzzer SOURCES fuzzer.cpp LIBRARIES weft_model ARGS -max_len=800)

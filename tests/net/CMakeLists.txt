@@ -4,9 +4,11 @@ if(lacking)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+# It replaces operator new, so it is a program of its own.
+list(FILTER sources EXCLUDE REGEX "/allocation_test\\.cpp$")
 weft_add_test(net_test SOURCES ${sources} LIBRARIES weft::net LABELS threads)
 target_compile_definitions(net_test PRIVATE "WEFT_NET_TESTS=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
-weft_add_test(net_allocation_test SOURCES allocation.cpp LIBRARIES weft::net)
+weft_add_test(net_allocation_test SOURCES allocation_test.cpp LIBRARIES weft::net)
 
 weft_add_fuzzer(fuzz_replica SOURCES fuzz/replica.cpp LIBRARIES weft::net weft::io
     CORPUS golden/feed ARGS -max_len=4096 -malloc_limit_mb=16)

@@ -32,9 +32,10 @@ if(NOT WIN32)
     endforeach()
 endif()
 
-weft_add_test(reload_test SOURCES reloads.cpp failures.cpp unloading.cpp own_loader.cpp flow.cpp
+weft_add_test(reload_test
+    SOURCES reloads_test.cpp failures_test.cpp unloading_test.cpp own_loader_test.cpp flow_test.cpp
     LIBRARIES weft_test_support ${CMAKE_DL_LIBS})
-weft_add_test(reload_files_test SOURCES files.cpp LIBRARIES weft::io ${CMAKE_DL_LIBS})
+weft_add_test(reload_files_test SOURCES files_test.cpp LIBRARIES weft::io ${CMAKE_DL_LIBS})
 foreach(test IN ITEMS reload_test reload_files_test)
     if(TARGET ${test})
         target_compile_definitions(${test} PRIVATE LIBRARIES="${CMAKE_CURRENT_BINARY_DIR}")

@@ -6,7 +6,7 @@
 
 namespace weft::test {
 
-// In mutable_get.cpp.
+// In mutable_get_test.cpp.
 void write_through_get(World& world, Entity entity, int hp);
 
 namespace {

@@ -54,7 +54,7 @@ protected:
     std::string before;
 };
 
-TEST_F(FailedReloads, OfAFileThatIsCutShortOrIsNoPlugin) {
+TEST_F(FailedReloads, RefuseAFileThatIsCutShortOrIsNoPlugin) {
     expect_refusal(output.path, "no such file");
     expect_refusal(output.folder.string(), "no such file");
     expect_refusal(library("odd_empty"), "WEFT_PLUGIN");
@@ -75,7 +75,7 @@ TEST_F(FailedReloads, OfAFileThatIsCutShortOrIsNoPlugin) {
     expect_old_code_runs();
 }
 
-TEST_F(FailedReloads, OfAModuleThatFailsHalfway) {
+TEST_F(FailedReloads, KeepTheOldCodeWhenAModuleFailsHalfway) {
     for (const int build : {4, 3}) {
         game.orders().failure = Failure::by_exception;
         expect_refusal(rules(build), "Its module failed: out of luck");
@@ -87,12 +87,12 @@ TEST_F(FailedReloads, OfAModuleThatFailsHalfway) {
     expect_old_code_runs();
 }
 
-TEST_F(FailedReloads, OfAnotherLayoutForATypeOfTheHost) {
+TEST_F(FailedReloads, RefuseAnotherLayoutForATypeOfTheHost) {
     expect_refusal(library("odd_shared"), "game::Position differs");
     expect_old_code_runs();
 }
 
-TEST_F(FailedReloads, OfAValueThatDoesNotFit) {
+TEST_F(FailedReloads, NameAValueThatDoesNotFit) {
     game.orders().set_hp = 70'000;
     game.step();
     before = game.describe_all();
@@ -106,7 +106,7 @@ TEST_F(FailedReloads, OfAValueThatDoesNotFit) {
     expect_old_code_runs();
 }
 
-TEST_F(FailedReloads, OfAWorldThatRunsOutOfMemory) {
+TEST_F(FailedReloads, LeaveAValidWorldWhenMemoryRunsOut) {
     int failures = 0;
     for (std::size_t granted = 0;; granted += 1 + granted / 6) {
         allocator.fail_after(granted);
