@@ -74,6 +74,21 @@ def needed_programs(manifest: Manifest, workloads: list[str], subjects: list[str
     return programs
 
 
+def plan_run(
+    workloads: list[str], subjects: list[str], offered: set[tuple[str, str]]
+) -> dict[str, list[str]]:
+    """The subjects of each workload. Weft has a row for all, so a missing one is announced."""
+    plan = {}
+    for workload in workloads:
+        if "weft" in subjects and (workload, "weft") not in offered:
+            print(f"Weft's {workload} is skipped: its module was not built.", file=sys.stderr)
+        if present := [name for name in subjects if (workload, name) in offered]:
+            plan[workload] = present
+    if not plan:
+        raise BenchError("These subjects have no row for these workloads.")
+    return plan
+
+
 def run(arguments: argparse.Namespace) -> None:
     build = Build(arguments.portable)
     if not arguments.no_build:
@@ -86,13 +101,7 @@ def run(arguments: argparse.Namespace) -> None:
         return
 
     offered = {row for program in programs for row in offered_rows(program)}
-    plan = {
-        workload: subjects
-        for workload in arguments.workloads
-        if (subjects := [name for name in arguments.subjects if (workload, name) in offered])
-    }
-    if not plan:
-        raise BenchError("These subjects have no row for these workloads.")
+    plan = plan_run(arguments.workloads, arguments.subjects, offered)
 
     setting = [report.machine(), f"{manifest.compiler_name} {build.flags}"]
     setting += [f"{p.name} {p.version}" for p in manifest.programs.values() if p.version]

@@ -45,8 +45,9 @@ class Build:
             "CMAKE_CXX_FLAGS_RELEASE": f"{self.flags} -DNDEBUG",
             "WEFT_BUILD_BENCHMARKS": "ON",
             "WEFT_C": "ON",
+            "WEFT_IO": "AUTO",
         }
-        unwanted = "BUILD_EXAMPLES", "INSTALL", "IO", "INSPECTOR"
+        unwanted = "BUILD_EXAMPLES", "INSTALL", "INSPECTOR"
         options |= {"BUILD_TESTING": "OFF"} | {f"WEFT_{name}": "OFF" for name in unwanted}
         command = ["cmake", "-S", str(ROOT), "-B", str(self.directory), "-G", "Ninja"]
         command += ["--log-level=WARNING", "--no-warn-unused-cli"]

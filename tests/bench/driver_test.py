@@ -1,5 +1,7 @@
 """What scripts/bench makes of its measurements."""
 
+import contextlib
+import io
 import json
 import unittest
 
@@ -7,6 +9,7 @@ import chart
 import report
 import scaling
 from catalog import Row, disagreement, program_of
+from main import plan_run
 from programs import Manifest
 from runner import Runner, contenders
 from summary import summarise
@@ -46,6 +49,13 @@ class Running(unittest.TestCase):
         self.assertEqual(program_of("c_get", "weft"), "weft_c")
         self.assertEqual(program_of("c_get", "flecs_tuned"), "flecs")
         self.assertEqual(program_of("compile", "weft"), "weft")
+
+    def test_a_row_that_was_not_built_is_announced(self) -> None:
+        with contextlib.redirect_stderr(io.StringIO()) as said:
+            plan = plan_run(["create", "feed_idle"], ["weft", "flecs"], {("create", "weft")})
+        self.assertEqual(plan, {"create": ["weft"]})
+        self.assertIn("feed_idle", said.getvalue())
+        self.assertNotIn("create", said.getvalue())
 
     def test_only_a_peer_that_is_always_far_behind_is_dropped(self) -> None:
         samples = timed(weft=[99, 99], entt_view=[1, 2], entt_group=[4, 9], flecs=[5, 5])
