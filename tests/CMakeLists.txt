@@ -21,7 +21,17 @@ function(_weft_add_test_program name)
     target_link_libraries(${name} PRIVATE weft::core)
 endfunction()
 
-# weft_add_test(<name> [SOURCES <file>...] [LIBRARIES <target>...] [LABELS <label>...] [NO_UNITY])
+# Reading these headers is a third of the time that a test takes to compile.
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(weft_test_headers OBJECT EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/precompiled.cpp")
+weft_target_defaults(weft_test_headers)
+target_compile_options(weft_test_headers PRIVATE ${WEFT_TEST_OPTIONS})
+target_link_libraries(weft_test_headers PRIVATE weft::core GTest::gmock Threads::Threads)
+target_precompile_headers(weft_test_headers PRIVATE
+    <algorithm> <filesystem> <fstream> <random> <thread> <gmock/gmock.h> <weft/weft.hpp>)
+
+# weft_add_test(<name> [SOURCES <file>...] [LIBRARIES <target>...] [LABELS <label>...] [NO_UNITY]
+#               [NO_PRECOMPILED])
 #
 # Adds a GoogleTest program as one CTest test, linked with weft::core and GoogleMock. SOURCES
 # defaults to the .cpp files of the current directory. Property tests name the library `rapidcheck`;
@@ -29,8 +39,9 @@ endfunction()
 #
 # Sources are compiled several to a translation unit, so names at namespace scope, anonymous
 # namespaces included, must be unique within the program. NO_UNITY compiles each by itself.
+# NO_PRECOMPILED is for a test with compiler options of its own, or with macros for Weft's headers.
 function(weft_add_test name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "NO_UNITY" "" "SOURCES;LIBRARIES;LABELS")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "NO_UNITY;NO_PRECOMPILED" "" "SOURCES;LIBRARIES;LABELS")
     weft_lacks_module(lacking ${name} ${arg_LIBRARIES})
     if(lacking OR ("rapidcheck" IN_LIST arg_LIBRARIES AND NOT TARGET rapidcheck))
         return()
@@ -41,6 +52,9 @@ function(weft_add_test name)
     _weft_add_test_program(${name} ${arg_SOURCES})
     target_link_libraries(${name} PRIVATE
         ${arg_LIBRARIES} GTest::gmock GTest::gtest_main Threads::Threads)
+    if(NOT arg_NO_PRECOMPILED AND NOT CMAKE_CROSSCOMPILING AND NOT MSVC)
+        target_precompile_headers(${name} REUSE_FROM weft_test_headers)
+    endif()
     if(NOT arg_NO_UNITY)
         set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
         # GCC takes an included source for a header, where anonymous namespaces are suspect.

@@ -10,7 +10,7 @@ file(CONFIGURE OUTPUT every_header.hpp CONTENT "@includes@" @ONLY)
 include(CheckIncludeFileCXX)
 check_include_file_cxx(bits/c++config.h WEFT_HAS_LIBSTDCXX)
 if(WEFT_HAS_LIBSTDCXX)
-    weft_add_test(macros_test SOURCES macros_test.cpp)
+    weft_add_test(macros_test NO_PRECOMPILED SOURCES macros_test.cpp)
     target_include_directories(macros_test PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 endif()
 

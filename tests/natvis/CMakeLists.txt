@@ -13,6 +13,6 @@ execute_process(COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/
     OUTPUT_VARIABLE views COMMAND_ERROR_IS_FATAL ANY)
 file(CONFIGURE OUTPUT views.inc CONTENT "@views@" @ONLY)
 
-weft_add_test(natvis_test)
+weft_add_test(natvis_test NO_PRECOMPILED)
 target_include_directories(natvis_test SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_options(natvis_test PRIVATE -fno-access-control)
