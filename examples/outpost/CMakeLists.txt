@@ -1,5 +1,5 @@
 weft_example_needs(outpost PACKAGES SDL2 CLI11 PKG_CONFIG stb libenet)
-weft_lacks_module(lacking outpost weft::io weft::net)
+weft_lacks_module(lacking outpost weft::io weft::net weft::inspector)
 if(lacking)
     return()
 endif()
@@ -25,7 +25,8 @@ add_dependencies(outpost_game outpost_rules)
 file(GLOB sources CONFIGURE_DEPENDS app/*.cpp net/*.cpp)
 weft_add_example(outpost
     SOURCES main.cpp view/canvas.cpp view/painter.cpp ${sources}
-    LIBRARIES outpost_game weft::net SDL2::SDL2 CLI11::CLI11 PkgConfig::stb PkgConfig::libenet
+    LIBRARIES outpost_game weft::net weft::inspector SDL2::SDL2 CLI11::CLI11 PkgConfig::stb
+              PkgConfig::libenet
     TEST_ARGS --headless --script "${CMAKE_CURRENT_SOURCE_DIR}/data/skirmish.json" --png example.png)
 # Optimising the flag parser would take longer than compiling the rest of the game.
 set_source_files_properties(app/options.cpp PROPERTIES

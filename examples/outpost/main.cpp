@@ -7,6 +7,7 @@
 #include <weft/value_files.hpp>
 
 #include "app/display.hpp"
+#include "app/inspection.hpp"
 #include "app/options.hpp"
 #include "net/client.hpp"
 #include "net/server.hpp"
@@ -37,20 +38,25 @@ void play(const Options& options, Game& game, View& view, auto before_step) {
     std::optional<Window> window;
     if (!options.headless) window.emplace();
 
-    const bool in_real_time = window || options.join;
+    std::optional<Inspection> inspection;
+    if (options.inspect) inspection.emplace(game);
+
+    const bool in_real_time = window || options.join || inspection;
     std::uint64_t scripted_frames = 0;
     run_frames(in_real_time ? options.frames : options.frames.value_or(600), in_real_time,
                [&](std::uint64_t /*number*/) {
                    if (!before_step()) return false;
+                   const bool steps = !inspection || inspection->serve();
                    // A client's script starts once it has a seat.
-                   if (!options.join || view.player()) {
+                   if (steps && (!options.join || view.player())) {
                        for (const Input& input : script.inputs) {
                            if (input.frame == scripted_frames) view.take(input);
                        }
                        ++scripted_frames;
                    }
                    if (window) window->poll(view);
-                   game.schedule.step(frame_seconds);
+                   if (steps) game.schedule.step(frame_seconds);
+                   if (steps && inspection) inspection->record();
                    if (window) window->show(painter);
                    return !view.wants_to_quit();
                });

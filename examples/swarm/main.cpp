@@ -31,7 +31,10 @@ void play(Game& game, Window* window, const Options& options) {
                         : !options.load.empty() ? options.load
                                                 : "swarm.weft"};
     std::optional<weft::Inspector> inspector;
-    if (options.inspect) inspector.emplace(game.world(), game.schedule());
+    if (options.inspect) {
+        inspector.emplace(game.world(), game.schedule(),
+                          weft::InspectorOptions{.history = &game.keyframes().history()});
+    }
     MemoryWatch memory;
     for (std::uint64_t frame = 0; !options.frames || frame < *options.frames;) {
         Controls controls = window != nullptr ? window->poll() : Controls{};

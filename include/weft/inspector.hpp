@@ -6,6 +6,7 @@
 
 namespace weft {
 
+class History;
 class Schedule;
 class World;
 
@@ -15,23 +16,28 @@ struct InspectorOptions {
     std::uint16_t port = 0;
     /// Whether to print Inspector::url() to standard error.
     bool print_url = true;
-    /// Whether the page may edit values and switch systems off. Clear it in a lockstep game, whose
-    /// other players would not get the change. The page can still pause.
+    /// Whether the page may change the world, rewind it and switch systems off. Clear it in a
+    /// lockstep game, whose other players would not get the change. The page can still pause.
     bool allow_edits = true;
+    /// If given, the page has a timeline of its frames. It must be the world's, and stay where it
+    /// is for the inspector's life. The program goes on calling capture().
+    History* history = nullptr;
 };
 
-/// A web page, for this machine only, that shows a running world and edits its values.
+/// A web page, for this machine only, that shows a running world and edits it.
 ///
 /// Threads of its own talk to browsers, but the world and the schedule are touched only inside
 /// serve(). Both must outlive the inspector and stay where they are.
 class Inspector {
 public:
-    /// Starts to listen. An error, reported as the world's are, if the port cannot be had,
-    /// or if the program's own cpp-httplib has replaced a shared one that Weft was built with.
+    /// Starts to listen. An error, reported as the world's are, if the port cannot be had, if the
+    /// history is another world's, or if the program's own cpp-httplib has replaced a shared one
+    /// that Weft was built with.
     explicit Inspector(World& world, const InspectorOptions& options = {});
     /// The same, and also shows the systems and their times. The schedule must be the world's.
     Inspector(World& world, Schedule& schedule, const InspectorOptions& options = {});
-    /// Turns away the requests that are waiting, and frees the port. It waits for no client.
+    /// Turns away the requests that are waiting, and frees the port. It waits for no client, but
+    /// does for a scene that is being written.
     ~Inspector();
     Inspector(const Inspector&) = delete;
     Inspector& operator=(const Inspector&) = delete;

@@ -11,8 +11,9 @@
 namespace weft {
 
 namespace detail {
+struct JoinAccess;
 template <class Callback> class JoinSystem;
-}
+}  // namespace detail
 
 /// One place of a join's term: a variable, by its name with or without the `$`; an entity; or
 /// `any`.
@@ -26,8 +27,8 @@ public:
     Operand(Entity entity) : given_{Kind::entity, entity} {}
     /// A variable. The name must last until the join has been given it.
     template <class Text>
-        requires std::is_convertible_v<const Text&, std::string_view>
-    Operand(const Text& name) : given_{Kind::variable, {}, name} {}
+    requires std::is_convertible_v<const Text&, std::string_view> Operand(const Text& name)
+        : given_{Kind::variable, {}, name} {}
 
 private:
     friend class Join;
@@ -251,6 +252,7 @@ public:
     [[nodiscard]] std::string explain() const { return explain_join(handle_); }
 
 private:
+    friend struct detail::JoinAccess;
     template <class> friend class detail::JoinSystem;
     friend Result parse_query(std::string_view text, Join& join, QueryMistake* mistake);
 

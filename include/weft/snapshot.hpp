@@ -14,6 +14,7 @@ namespace weft {
 
 namespace detail {
 struct Archive;
+struct HistoryAccess;
 class Merger;
 struct SnapshotAccess;
 }  // namespace detail
@@ -181,6 +182,7 @@ public:
     [[nodiscard]] std::size_t bytes() const;
 
 private:
+    friend struct detail::HistoryAccess;
     detail::WeakWorld ring_;
     detail::ErrorPolicy errors_;
 };

@@ -55,6 +55,19 @@ struct LooseValue {
     void* data = nullptr;
 };
 
+/// While it lives, the world's errors are thrown, and its handler does not hear of them. It is for
+/// calls that a person has asked for, whose mistakes are not the program's.
+class ErrorsToCaller : Pinned {
+public:
+    explicit ErrorsToCaller(World& world)
+        : errors_(Internals::storage(world).heap.errors), before_(std::exchange(errors_, {})) {}
+    ~ErrorsToCaller() { errors_ = before_; }
+
+private:
+    ErrorPolicy& errors_;
+    ErrorPolicy before_;
+};
+
 /// Inserts or overwrites.
 inline void mirror_value(World& world, const char* operation, Entity entity, Id id,
                          const Source& source) {

@@ -62,11 +62,14 @@ public:
     [[nodiscard]] bool is_described() const {
         return *this && !is_retired() && type().shape != nullptr;
     }
+    /// Whether its type's code lies in a library that may be unloaded.
+    [[nodiscard]] bool is_of_plugin() const {
+        const Binary* binary = binary_of(type());
+        return binary != nullptr && binary->meet != nullptr;
+    }
     /// Changes when a plugin's type may have been replaced, even by one at the same address.
     [[nodiscard]] std::uint32_t type_version() const {
-        const Binary* binary = binary_of(type());
-        return binary != nullptr && binary->meet != nullptr ? column_->storage->registry.retypings
-                                                            : 0;
+        return is_of_plugin() ? column_->storage->registry.retypings : 0;
     }
     /// The shape of its values. Null for a tag, and for a null view.
     [[nodiscard]] const Shape* value_shape() const {
@@ -236,6 +239,8 @@ public:
     [[nodiscard]] Heap& heap() const { return state_->heap; }
     /// Whether a change is under way, and is running a listener or a value's own code.
     [[nodiscard]] bool is_changing() const { return state_->busy % Storage::lock_unit != 0; }
+    /// Changes with each restore, rewind or load, after which a handle may mean another entity.
+    [[nodiscard]] std::uint64_t restores() const { return state_->branch; }
     /// Reports a mistake as the world's own calls do.
     [[noreturn]] void fail(ErrorCode code, std::string message) const {
         state_->fail(code, std::move(message));
@@ -244,9 +249,9 @@ public:
     void require_idle(const char* operation) const { detail::require_idle(*state_, operation); }
     /// `Health`, or `(Likes, 7v1)`.
     [[nodiscard]] std::string spell(Id id) const { return detail::spell(*state_, key_of(id)); }
-    /// What a name that a person typed stands for: an entity, or else a component.
-    [[nodiscard]] Meaning meaning(std::string_view name) const {
-        return find_meaning(*state_, name, Prefer::entity);
+    /// What a name that a person typed stands for: an entity or else a component, or the reverse.
+    [[nodiscard]] Meaning meaning(std::string_view name, bool component_first = false) const {
+        return find_meaning(*state_, name, component_first ? Prefer::component : Prefer::entity);
     }
 
     /// For the doors' own code.

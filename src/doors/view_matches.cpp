@@ -39,6 +39,30 @@ std::size_t list_matches(Query<> query, bool hidden_too, std::size_t skipped, st
     return total;
 }
 
+std::size_t count_matches_before(Query<> query, Slot slot) {
+    QuerySpec& spec = Internals::spec(query);
+    spec.flags.sees_disabled = spec.flags.sees_prefabs = true;
+    std::size_t total = 0;
+    Pass pass{spec, Purpose::whole_pages};
+    for (Cursor cursor{pass}; cursor.next();) {
+        for (const std::uint32_t w : SetBits{cursor.words}) {
+            const Slot first = cursor.page->number * page_slots + w * 64;
+            if (first >= slot) continue;
+            total += count_bits(cursor.mask[w] & (slot - first < 64 ? bit_of(slot) - 1 : all_bits));
+        }
+    }
+    return total;
+}
+
+std::vector<Id> wildcard_terms(const Query<>& query) {
+    std::vector<Id> ids;
+    for (const Term& term : Internals::spec(query).terms()) {
+        if (term.test == Test::holds && term.op != Op::exclude && term.key.is_wildcard())
+            ids.push_back(term.key.id());
+    }
+    return ids;
+}
+
 MatchCursor::MatchCursor(const Query<>& query, bool by_runs)
     : spec_(Internals::spec(query)), by_runs_(by_runs) {
     for (const Term& term : spec_.terms()) {

@@ -27,6 +27,11 @@ std::vector<ValueTerm> value_terms(const Query<>& query);
 std::size_t list_matches(Query<> query, bool hidden_too, std::size_t skipped, std::size_t most,
                          std::vector<Entity>& out);
 
+/// How many of the matches, hidden ones too, lie before a slot.
+std::size_t count_matches_before(Query<> query, Slot slot);
+/// The terms that have `any` in a pair, as collect_pairs() numbers them.
+std::vector<Id> wildcard_terms(const Query<>& query);
+
 /// Query::each_raw() or spans_raw() turned inside out. It allocates only when it is made.
 class MatchCursor : Pinned {
 public:

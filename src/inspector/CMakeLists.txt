@@ -35,7 +35,7 @@ target_link_libraries(weft_inspector
 target_compile_options(weft_inspector PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
 
 # Most files include the core's internals, which are most of the time that they take to compile.
-set_target_properties(weft_inspector PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 16)
+set_target_properties(weft_inspector PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 32)
 set_source_files_properties(httplib_clash.cpp server.cpp sockets.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(weft_inspector PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

@@ -15,17 +15,8 @@ constexpr std::size_t max_summary_fields = 4;
 constexpr std::size_t max_elements = 64;
 constexpr std::size_t max_choices = 256;
 constexpr std::size_t max_nesting = 16;
+constexpr std::size_t max_path = 128;
 constexpr std::size_t max_text = 1024;
-
-struct Field {
-    std::string name;
-    std::vector<std::size_t> path;
-    std::string_view type;
-    std::string text;
-    bool editable;
-    /// The names that the page offers.
-    std::vector<std::string_view> choices{};
-};
 
 // A text box would drop line breaks and bytes that are not UTF-8, so such a string is shown as
 // JSON.
@@ -37,12 +28,12 @@ bool is_plain_text(std::string_view text) {
 
 class Flattener {
 public:
-    Flattener(const Shape& shape, const void* value, bool summary) : summary_(summary) {
+    Flattener(const Shape& shape, const void* value, bool summary, Path path, std::size_t from)
+        : summary_(summary), path_(path.begin(), path.end()), top_(path.size()), from_(from) {
         walk(shape, value, "");
     }
 
-    std::vector<Field> fields;
-    bool cut = false;
+    FieldList list;
 
 private:
     void walk(const Shape& shape, const void* value, const std::string& name) {
@@ -52,20 +43,18 @@ private:
             read_stand_in(shape, value,
                           [&](const void* inner) { walk(*shape.element, inner, name); });
         } else if (shape.kind == ShapeKind::record) {
-            for (std::size_t i = 0; i < shape.field_count; ++i) {
+            each_part(name, shape.field_count, max_fields, [&](std::size_t i) {
                 const ShapeField& field = shape.fields[i];
                 enter(i, *field.shape, byte_offset(value, field.offset),
                       (name.empty() ? "" : name + ".") + std::string{field.name});
-            }
+            });
         } else if (is_list(shape.kind)) {
             const Elements elements{shape, value};
-            if (shape.kind == ShapeKind::vector) {
-                add(name, "length", std::to_string(elements.size()), false);
-            }
-            cut |= elements.size() > max_elements;
-            for (std::size_t i = 0; i < std::min(elements.size(), max_elements); ++i) {
+            if (shape.kind == ShapeKind::vector)
+                add(name, "length", std::to_string(elements.size()), true);
+            each_part(name, elements.size(), max_elements, [&](std::size_t i) {
                 enter(i, *shape.element, elements[i], name + "[" + std::to_string(i) + "]");
-            }
+            });
         } else {
             leaf(shape, value, name);
         }
@@ -83,32 +72,41 @@ private:
             add(name, "variant", std::string{items.empty() ? "" : parts[items[0].part].name}, true)
                 .choices = io::field_names(*shape.element);
         }
-        cut |= items.size() > max_elements;
-        for (std::size_t i = 0; i < std::min(items.size(), max_elements); ++i) {
+        each_part(name, items.size(), max_elements, [&](std::size_t i) {
             const ContainerItem& item = items[i];
             const Shape& part = *parts[item.part].shape;
             if (kind == ContainerKind::map) {
                 std::string key;
                 append_value(key, part, item.value);
-                enter(i, *parts[1].shape, item.mapped, name + "[" + shortened(key, 40) + "]");
+                enter(i, *parts[1].shape, item.mapped, name + "[" + shortened(key, 160) + "]");
             } else if (kind == ContainerKind::set) {
-                const std::size_t first = fields.size();
+                const std::size_t first = list.fields.size();
                 enter(i, part, item.value, name + "[" + std::to_string(i) + "]");
-                for (Field& field : std::span{fields}.subspan(first)) field.editable = false;
+                for (Field& field : std::span{list.fields}.subspan(first)) field.editable = false;
             } else if (kind == ContainerKind::optional) {
                 enter(0, part, item.value, summary_ ? name : name + ".value");
             } else {
                 enter(item.part, part, item.value, name + "." + std::string{parts[item.part].name});
             }
-        }
+        });
+    }
+
+    /// Calls `visit(i)` for as many of a value's parts as there is room for.
+    template <class Visit>
+    void each_part(const std::string& name, std::size_t count, std::size_t most, Visit visit) {
+        const std::size_t first = path_.size() == top_ ? from_ : 0;
+        const auto has_room = [&] {
+            return list.fields.size() < (summary_ ? max_summary_fields : max_fields) &&
+                   path_.size() < top_ + max_nesting;
+        };
+        std::size_t i = first;
+        for (; i < count && i - first < most && has_room(); ++i) visit(i);
+        if (i >= count) return;
+        list.cut = true;
+        if (!summary_) add(name, "more", std::to_string(count - i), false).rest = i;
     }
 
     void enter(std::size_t step, const Shape& shape, const void* value, const std::string& name) {
-        if (fields.size() >= (summary_ ? max_summary_fields : max_fields) ||
-            path_.size() == max_nesting) {
-            cut = true;
-            return;
-        }
         path_.push_back(step);
         walk(shape, value, name);
         path_.pop_back();
@@ -121,7 +119,7 @@ private:
         }
         std::string text;
         append_value(text, shape, value);
-        Field& field = add(name, shape.name, std::move(text), true);
+        Field& field = add(name, shape.name.empty() ? "enum" : shape.name, std::move(text), true);
         for (const ShapeEnumerator& item : enumerators_in(shape)) {
             if (!summary_ && field.choices.size() < max_choices) field.choices.push_back(item.name);
         }
@@ -129,18 +127,24 @@ private:
 
     Field& plain_leaf(const Shape& shape, const void* value, const std::string& name) {
         std::string_view type = kind_name(shape.kind);
+        const auto add_long = [&](std::string start) -> Field& {
+            Field& field = add(name, type, std::move(start), false);
+            field.rest = 0;
+            return field;
+        };
         if (shape.kind == ShapeKind::entity) {
-            return add(name, type, to_string(load_as<Entity>(value)), true);
+            Field& field = add(name, type, to_string(load_as<Entity>(value)), true);
+            field.entity = load_as<Entity>(value);
+            return field;
         }
         if (shape.kind == ShapeKind::string) {
             const std::string& text = *static_cast<const std::string*>(value);
-            if (text.size() > max_text) return add(name, type, shortened(text, max_text), false);
+            if (text.size() > max_text) return add_long(shortened(text, max_text));
             if (is_plain_text(text)) return add(name, type, text, true);
             type = "string as JSON";
         }
-        if (shape.kind == ShapeKind::opaque && shape.size > max_text) {
-            return add(name, type, std::to_string(shape.size) + " bytes", false);
-        }
+        if (shape.kind == ShapeKind::opaque && shape.size > max_text)
+            return add_long(std::to_string(shape.size) + " bytes");
         if (summary_ && is_real(shape.kind)) {
             const double number =
                 shape.kind == ShapeKind::f32 ? load_as<float>(value) : load_as<double>(value);
@@ -153,177 +157,136 @@ private:
     }
 
     Field& add(const std::string& name, std::string_view type, std::string text, bool editable) {
-        fields.push_back({name.empty() ? "value" : name, path_, type, std::move(text), editable});
-        return fields.back();
+        list.fields.push_back(
+            {name.empty() ? "value" : name, path_, type, std::move(text), editable});
+        return list.fields.back();
     }
 
     bool summary_;
     std::vector<std::size_t> path_;
+    /// The length of the path that it started at.
+    std::size_t top_;
+    std::size_t from_;
 };
 
-Entity read_entity(const World& world, std::string_view text) {
-    if (text == "null") return {};
-    if (const std::optional<Entity> handle = parse_handle(text)) {
-        if (!world.alive(*handle)) refuse("entity " + to_string(*handle) + " is not alive.");
-        return *handle;
+void write_field(const World& world, const Field& field, Writer& out) {
+    out.label("name", field.name).text("type", field.type).text("text", field.text);
+    out.flag("editable", field.editable).list("path", [&] {
+        for (const std::size_t step : field.path) out.number({}, step);
+    });
+    if (!field.choices.empty()) {
+        out.list("choices", [&] {
+            for (const std::string_view choice : field.choices) out.label({}, choice);
+        });
     }
-    const Meaning meaning = WorldView{world}.meaning(text);
-    if (!meaning.entity) refuse(meaning.problem);
-    return meaning.entity;
+    if (world.alive(field.entity)) out.link("link", world, field.entity);
+    if (field.rest) out.number("rest", *field.rest);
 }
-
-// The reader checks a leaf before it stores anything.
-void read_json(const Shape& shape, void* value, std::string_view text) {
-    const LoadOptions options;
-    io::Reading reading{options, Unknown::refuse};
-    std::optional<io::JsonDocument> document;
-    try {
-        document.emplace(std::as_bytes(std::span{text}), reading);
-    } catch (const io::Refusal&) {
-        refuse(quote(text) + " is not a value of type " + std::string{kind_name(shape.kind)} +
-               (is_real(shape.kind) ? ". Write a number such as -0.5 or 1e6, or NaN or Infinity."
-                : is_integer(shape.kind) ? ". Write a whole number."
-                                         : ". Write it as JSON."));
-    }
-    try {
-        io::ValueReader{reading, {}}.read(document->root(), shape, value);
-    } catch (const io::Refusal& refusal) {
-        // A line and a column say nothing about one word.
-        const std::string& message = refusal.message;
-        refuse(message.starts_with(':') ? message.substr(message.find(' ') + 1) : message);
-    }
-}
-
-struct Edit {
-    const World& world;
-    std::string_view text;
-    /// Whether the page showed the string as JSON. The value may have changed since.
-    bool as_json;
-    Json::Iterator end;
-
-    /// Sets what an optional or a variant holds.
-    void choose(const Shape& shape, void* value) const {
-        const ContainerOps& ops = *shape.container;
-        if (ops.kind == ContainerKind::optional) {
-            if (text == "none") return ops.clear(value);
-            if (text != "some") refuse(quote(text) + " is not a choice. Write none or some.");
-            ops.select(value, 0);
-        } else if (ops.select(value, find_alternative(shape, text)) == nullptr) {
-            refuse("the variant has no alternative " + quote(text) + "." +
-                   suggest(text, io::field_names(*shape.element)));
-        }
-    }
-
-    void apply_inside(const Shape& shape, void* value, Json::Iterator step) const {
-        const ContainerKind kind = container_kind(shape);
-        if (kind == ContainerKind::set) refuse("the elements of a set cannot be changed.");
-        if (step == end && (kind == ContainerKind::optional || kind == ContainerKind::variant))
-            return choose(shape, value);
-        if (step != end && (*step).is(JsonKind::natural)) {
-            std::size_t position = 0;
-            for (const ContainerItem& item : items_of(shape, value)) {
-                const bool map = kind == ContainerKind::map;
-                if ((map ? position++ : item.part) != (*step).integer().bits) continue;
-                return apply(part_shape(shape, map ? 1 : item.part),
-                             const_cast<void*>(map ? item.mapped : item.value), ++step);
-            }
-        }
-        refuse("the value has no such field. What its container holds may have changed.");
-    }
-
-    void apply(const Shape& shape, void* value, Json::Iterator step) const {
-        if (shape.container != nullptr) return apply_inside(shape, value, step);
-        if (shape.kind == ShapeKind::codec) {
-            const auto edit = [&](void* inner) { apply(*shape.element, inner, step); };
-            if (edit_stand_in(shape, value, edit)) return;
-            refuse("the type's codec does not accept " + quote(text) + ".");
-        }
-        const bool is_leaf = shape.kind <= ShapeKind::opaque;
-        if (is_leaf && step == end) return store(shape, value);
-        if (!is_leaf && step != end && (*step).is(JsonKind::natural)) {
-            const std::uint64_t i = (*step).integer().bits;
-            if (shape.kind == ShapeKind::record && i < shape.field_count) {
-                const ShapeField& field = shape.fields[i];
-                return apply(*field.shape, byte_offset(value, field.offset), ++step);
-            }
-            if (shape.kind != ShapeKind::record && i < Elements{shape, value}.size()) {
-                return apply(*shape.element, Elements{shape, value}[static_cast<std::size_t>(i)],
-                             ++step);
-            }
-        }
-        refuse("the value has no such field. A list may have shrunk.");
-    }
-
-    void store(const Shape& shape, void* value) const {
-        if (shape.kind == ShapeKind::entity) {
-            store_as(value, read_entity(world, text));
-        } else if (is_named_enum(shape)) {
-            std::string json;
-            io::write_string(json, text);
-            read_json(shape, value, json);
-        } else if (shape.kind == ShapeKind::string && !as_json) {
-            *static_cast<std::string*>(value) = text;
-        } else if (is_real(shape.kind) && (text.starts_with("NaN") || text.ends_with("Infinity"))) {
-            read_json(shape, value, '"' + std::string{text} + '"');
-        } else {
-            read_json(shape, value, text);
-        }
-    }
-};
 
 }  // namespace
 
-void write_fields(const Shape& shape, const void* value, Writer& out) {
-    const Flattener flat{shape, value, false};
-    out.flag("cut", flat.cut).list("fields", [&] {
-        for (const Field& field : flat.fields) {
+std::vector<std::size_t> path_of(Json request) {
+    const Json steps = member(request, "path", JsonKind::array);
+    if (steps.size() > max_path) refuse("the field lies too deep.");
+    std::vector<std::size_t> path;
+    for (const Json step : steps) {
+        const bool fits = step.is(JsonKind::natural) && step.integer().bits < SIZE_MAX;
+        path.push_back(fits ? static_cast<std::size_t>(step.integer().bits) : SIZE_MAX);
+    }
+    return path;
+}
+
+bool visit_part(const Shape& shape, const void* value, Path path,
+                const std::function<void(const Shape&, const void*)>& visit) {
+    if (shape.kind == ShapeKind::codec && shape.container == nullptr) {
+        bool found = false;
+        read_stand_in(shape, value, [&](const void* inner) {
+            found = visit_part(*shape.element, inner, path, visit);
+        });
+        return found;
+    }
+    if (path.empty()) {
+        visit(shape, value);
+        return true;
+    }
+    const std::size_t step = path[0];
+    const auto go_on = [&](const Shape& part, const void* data) {
+        return visit_part(part, data, path.subspan(1), visit);
+    };
+    if (shape.container != nullptr) {
+        std::size_t position = 0;
+        for (const ContainerItem& item : items_of(shape, value)) {
+            if ((has_keys(shape) ? position++ : item.part) != step) continue;
+            return item.mapped != nullptr ? go_on(part_shape(shape, 1), item.mapped)
+                                          : go_on(part_shape(shape, item.part), item.value);
+        }
+        return false;
+    }
+    if (is_list(shape.kind)) {
+        const Elements elements{shape, value};
+        return step < elements.size() && go_on(*shape.element, elements[step]);
+    }
+    return step < shape.field_count &&
+           go_on(*shape.fields[step].shape, byte_offset(value, shape.fields[step].offset));
+}
+
+FieldList list_fields(const Shape& shape, const void* value, Path path, std::size_t from) {
+    return std::move(Flattener{shape, value, false, path, from}.list);
+}
+
+FieldList list_fields(const IdView& held) {
+    FieldList list;
+    if (const Shape* shape = held.home.value_shape())
+        held.with_value([&](const void* value) { list = list_fields(*shape, value); });
+    return list;
+}
+
+const Field* counterpart_of(const Field& field, const FieldList& others) {
+    const auto found = std::ranges::find_if(others.fields, [&](const Field& other) {
+        return other.name == field.name && (other.type == "more") == (field.type == "more");
+    });
+    return found != others.fields.end() ? &*found : nullptr;
+}
+
+void write_fields(const World& world, const FieldList& list, const FieldList* earlier,
+                  Writer& out) {
+    out.flag("cut", list.cut).list("fields", [&] {
+        for (const Field& field : list.fields) {
             out.object({}, [&] {
-                out.label("name", field.name).text("type", field.type).text("text", field.text);
-                out.flag("editable", field.editable).list("path", [&] {
-                    for (const std::size_t step : field.path) out.number({}, step);
-                });
-                if (field.choices.empty()) return;
-                out.list("choices", [&] {
-                    for (const std::string_view choice : field.choices) out.label({}, choice);
-                });
+                write_field(world, field, out);
+                if (earlier == nullptr || field.type == "more") return;
+                const Field* old = counterpart_of(field, *earlier);
+                if (old == nullptr || old->text != field.text)
+                    out.text("before", old != nullptr ? old->text : "absent");
             });
         }
     });
 }
 
-std::string summarise(const Shape& shape, const void* value) {
-    const Flattener flat{shape, value, true};
+std::string summarise(const IdView& held) {
+    const Shape* shape = held.home.value_shape();
+    if (shape == nullptr) return {};
+    FieldList list;
+    held.with_value([&](const void* value) { list = Flattener{*shape, value, true, {}, 0}.list; });
     std::string line;
-    for (const Field& field : flat.fields) {
+    for (const Field& field : list.fields) {
         line += (line.empty() ? "" : ", ") + field.name + ": " + shortened(field.text, 40);
     }
-    return flat.cut ? line + ", ..." : line;
+    return list.cut ? line + ", ..." : line;
 }
 
-bool passes_codec(const Shape& shape, Json path) {
-    const Shape* at = &shape;
-    for (const Json step : path) {
-        std::uint64_t i = step.integer().bits;
-        if (const ContainerOps* ops = at->container) {
-            // A container is edited in place.
-            if (has_keys(*at)) i = ops->part_count - 1;
-            at = i < ops->part_count ? ops->parts[i].shape : nullptr;
-        } else if (at->kind == ShapeKind::codec) {
-            break;
-        } else {
-            at = i < at->field_count ? at->fields[i].shape : at->element;
-        }
-        if (at == nullptr) return false;
-    }
-    return at->kind == ShapeKind::codec && at->container == nullptr;
-}
-
-void set_field(const World& world, const Shape& shape, void* value, Json request) {
-    const Json path = member(request, "path", JsonKind::array);
-    if (path.size() > max_nesting) refuse("the field lies too deep.");
-    const bool as_json = request.find("type") && text_member(request, "type") == "string as JSON";
-    Edit{world, text_member(request, "text"), as_json, path.end()}.apply(shape, value,
-                                                                         path.begin());
+bool values_differ(const IdView& first, const IdView& second) {
+    if (!first.home || !second.home) return false;
+    const TypeInfo& type = first.home.type();
+    bool differ = false;
+    first.with_value([&](const void* a) {
+        second.with_value([&](const void* b) {
+            differ = type.shape != nullptr ? std::is_neq(order_values(*type.shape, a, b))
+                     : type.trivial        ? std::memcmp(a, b, type.size) != 0
+                                           : type.equal != nullptr && !type.equal(a, b);
+        });
+    });
+    return differ;
 }
 
 }  // namespace weft::detail::inspector

@@ -1,10 +1,10 @@
+// The tree of entities, the search of their names, and the list of types.
+
 #include <algorithm>
 
-#include <weft/query_text.hpp>
-
 #include "doors/view_matches.hpp"
+#include "doors/view_prefabs.hpp"
 #include "inspector/actions.hpp"
-#include "inspector/fields.hpp"
 
 namespace weft::detail::inspector {
 namespace {
@@ -13,13 +13,15 @@ namespace {
 constexpr std::size_t names_per_request = 16'384;
 constexpr std::size_t bytes_per_request = std::size_t{1} << 20U;
 constexpr std::size_t max_summarised = 6;
+constexpr std::size_t max_place_names = 4;
+constexpr std::size_t max_listed_types = 4096;
 
 // Names a few of the entity's components. World::ids() would also walk all of its pairs.
 std::string summary_of(const World& world, Entity entity) {
     const WorldView view{world};
     if (view.slot(entity) == none) return {};
     std::vector<ColumnView> columns = view.columns_of(view.slot(entity));
-    std::erase(columns, view.names());
+    std::erase_if(columns, [&](ColumnView held) { return held == view.names() || is_link(held); });
     std::string line;
     for (std::size_t i = 0; i < std::min(columns.size(), max_summarised); ++i) {
         const std::string name = name_of(world, columns[i].id());
@@ -29,42 +31,43 @@ std::string summary_of(const World& world, Entity entity) {
     return columns.size() > max_summarised ? line + ", ..." : line;
 }
 
-void write_row(const World& world, Entity entity, std::span<const Id> values, Writer& out) {
-    const WorldView view{world};
-    out.object({}, [&] {
-        out.handle("id", entity).label("summary", summary_of(world, entity));
-        if (const std::string* name = view.name(view.slot(entity))) out.label("name", *name);
-        out.flag("hasChildren", !world.children(entity).empty());
-        out.list("values", [&] {
-            for (const Id id : values) {
-                // With `*` for a target, the value is that of the first pair.
-                const IdView held =
-                    view.find(entity, id.target() == any
-                                          ? pair(id.relation(), world.target(entity, id.relation()))
-                                          : id);
-                std::string text = world.has(entity, id) ? "present" : "";
-                if (const Shape* shape = held.home.value_shape())
-                    held.with_value([&](const void* value) { text = summarise(*shape, value); });
-                out.text({}, text);
-            }
-        });
-    });
+// The nearest ancestors, which tell entities of one name apart.
+std::string place_of(const World& world, Entity entity) {
+    std::string place;
+    Entity above = world.parent(entity);
+    for (std::size_t i = 0; above && i < max_place_names; ++i, above = world.parent(above))
+        place.insert(0, name_of(world, above) + (i == 0 ? "" : "/"));
+    return above ? ".../" + place : place;
 }
 
-void write_rows(const World& world, std::span<const Entity> rows, std::span<const Id> values,
-                Writer& out) {
+void write_rows(const World& world, std::span<const Entity> rows, Writer& out) {
     out.list("rows", [&] {
-        for (const Entity entity : rows) write_row(world, entity, values, out);
+        for (const Entity entity : rows) {
+            out.object({}, [&] {
+                write_row(world, entity, out);
+                out.list("values", [] {});
+            });
+        }
     });
 }
 
-void write_matches(const World& world, const Query<>& query, bool hidden_too, std::size_t from,
-                   std::span<const Id> values, Writer& out) {
-    std::vector<Entity> rows;
-    const std::size_t total = list_matches(query, hidden_too, from, rows_per_page, rows);
-    out.number("total", total);
-    if (from + rows.size() < total) out.number("next", from + rows.size());
-    write_rows(world, rows, values, out);
+// How many rows of the request's list come before the page that it asks for.
+std::size_t start_of_page(const World& world, Json request, Writer& out) {
+    if (!request.find("around")) return count_member(request, "from");
+    const Entity wanted = entity_member(world, request, "around");
+    std::size_t position = 0;
+    if (request.find("parent")) {
+        for (const Entity child : world.children(entity_member(world, request, "parent"))) {
+            if (child == wanted) break;
+            ++position;
+        }
+    } else {
+        position = count_matches_before(world.query<>().without<ChildOf>(any),
+                                        WorldView{world}.slot(wanted));
+    }
+    position -= position % rows_per_page;
+    out.number("from", position);
+    return position;
 }
 
 bool contains_ignoring_case(std::string_view text, std::string_view part) {
@@ -75,13 +78,26 @@ bool contains_ignoring_case(std::string_view text, std::string_view part) {
 
 }  // namespace
 
+void write_row(const World& world, Entity entity, Writer& out) {
+    const WorldView view{world};
+    out.handle("id", entity).label("summary", summary_of(world, entity));
+    if (const std::string* name = view.name(view.slot(entity))) out.label("name", *name);
+    out.flag("hasChildren", !world.children(entity).empty());
+    if (world.parent(entity)) out.label("place", place_of(world, entity));
+}
+
 void list_tree(const World& world, Json request, Writer& out) {
-    const std::size_t from = count_member(request, "from");
-    if (!request.find("parent"))
-        return write_matches(world, world.query<>().without<ChildOf>(any), true, from, {}, out);
+    const std::size_t from = start_of_page(world, request, out);
+    std::vector<Entity> rows;
+    if (!request.find("parent")) {
+        const std::size_t total =
+            list_matches(world.query<>().without<ChildOf>(any), true, from, rows_per_page, rows);
+        out.number("total", total);
+        if (from + rows.size() < total) out.number("next", from + rows.size());
+        return write_rows(world, rows, out);
+    }
 
     // Children are a linked list, so their number is known only on the last page.
-    std::vector<Entity> rows;
     std::size_t seen = 0;
     bool more = false;
     for (const Entity child : world.children(entity_member(world, request, "parent"))) {
@@ -90,7 +106,7 @@ void list_tree(const World& world, Json request, Writer& out) {
         if (seen++ >= from) rows.push_back(child);
     }
     out.number(more ? "next" : "total", seen);
-    write_rows(world, rows, {}, out);
+    write_rows(world, rows, out);
 }
 
 void search_names(const World& world, Json request, Writer& out) {
@@ -118,25 +134,27 @@ void search_names(const World& world, Json request, Writer& out) {
         }
     }
     if (slot != none) out.number("next", slot);
-    write_rows(world, rows, {}, out);
+    write_rows(world, rows, out);
 }
 
-void run_query(const World& world, Json request, Writer& out) {
-    Query<> query = world.query<>();
-    QueryMistake mistake;
-    if (const Result parsed = parse_query(text_member(request, "text"), query, &mistake); !parsed) {
-        out.object("mistake", [&] {
-            out.text("message", parsed.message());
-            out.number("column", mistake.column).number("length", mistake.length);
-        });
-        return write_rows(world, {}, {}, out);
-    }
-    std::vector<Id> values;
-    for (const ValueTerm& term : value_terms(query)) values.push_back(term.id);
-    out.list("columns", [&] {
-        for (const Id id : values) out.label({}, name_of(world, id));
+void list_types(const World& world, Json /*request*/, Writer& out) {
+    const WorldView view{world};
+    std::vector<Entity> ids = world.components();
+    ids.resize(std::min(ids.size(), max_listed_types));
+    out.list("types", [&] {
+        for (const Entity id : ids) {
+            const ColumnView column = view.column(id);
+            const bool is_relation = column.type().only_pairs || column.has_links();
+            const bool only_resource = column.resource() != nullptr && !column.has_holders();
+            out.object({}, [&] {
+                out.handle("entity", id).text("name", column.name());
+                out.text("kind", is_relation       ? "relation"
+                                 : only_resource   ? "resource"
+                                 : column.is_tag() ? "tag"
+                                                   : "component");
+            });
+        }
     });
-    write_matches(world, query, false, count_member(request, "from"), values, out);
 }
 
 }  // namespace weft::detail::inspector

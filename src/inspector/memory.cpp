@@ -6,6 +6,7 @@
 
 #include "doors/view_placement.hpp"
 #include "inspector/actions.hpp"
+#include "inspector/owned_memory.hpp"
 
 namespace weft::detail::inspector {
 namespace {
@@ -89,8 +90,14 @@ void write_pages(const World& world, Writer& out) {
 
 }  // namespace
 
-void show_memory(const World& world, Writer& out) {
+void show_memory(const World& world, Json /*request*/, Writer& out) {
     WorldStats stats = world.stats();
+    std::map<Entity, OwnedMemory> resources;
+    for (const ColumnView column : WorldView{world}.resources())
+        resources[column.id()] = memory_owned_by(column.type(), column.resource());
+    for (ComponentStats& component : stats.components) {
+        if (resources.contains(component.id)) component.bytes += resources[component.id].bytes;
+    }
     std::sort(stats.components.begin(), stats.components.end(), [](const auto& a, const auto& b) {
         return a.bytes != b.bytes ? a.bytes > b.bytes : a.id < b.id;
     });
@@ -101,6 +108,8 @@ void show_memory(const World& world, Writer& out) {
                 out.label("name", name_of(world, component.id)).number("count", component.count);
                 out.number("pages", component.pages).number("bytes", component.bytes);
                 out.number("occupancy", component.occupancy);
+                if (resources.contains(component.id))
+                    out.flag("resource", true).flag("atLeast", resources[component.id].at_least);
             });
         }
     });

@@ -1,7 +1,10 @@
 #include "inspector/messages.hpp"
 
+#include <algorithm>
+
 #include "base/utf8.hpp"
 #include "io/value/json.hpp"
+#include "reflect/enums.hpp"
 
 namespace weft::detail::inspector {
 
@@ -31,6 +34,45 @@ std::uint32_t count_member(Json object, std::string_view key) {
     return static_cast<std::uint32_t>(count);
 }
 
+bool flag_member(Json object, std::string_view key) {
+    return object.find(key) && member(object, key, JsonKind::boolean).integer().bits != 0;
+}
+
+Entity subject_of(const World& world, Json request) {
+    return request.find("entity") ? entity_member(world, request, "entity") : Entity{};
+}
+
+Id id_of(const World& world, Json request) {
+    const Entity component = entity_member(world, request, "component");
+    return request.find("target") ? pair(component, entity_member(world, request, "target"))
+                                  : Id{component};
+}
+
+Entity read_entity(const World& world, std::string_view text, Sought sought) {
+    text = without_spaces(text);
+    if (const std::optional<Entity> handle = parse_handle(text)) {
+        if (!world.alive(*handle)) refuse("entity " + to_string(*handle) + " is not alive.");
+        return *handle;
+    }
+    const Meaning meaning = WorldView{world}.meaning(text, sought == Sought::component);
+    if (!meaning.entity) refuse(meaning.problem);
+    return meaning.entity;
+}
+
+IdView find_held(WorldView world, Entity entity, Id id) {
+    if (entity) return world.find(entity, id);
+    return id.is_pair() ? IdView{} : resource_id(world.column(id.entity()));
+}
+
+std::vector<Entity> relations_in_use(WorldView world) {
+    std::vector<Entity> relations;
+    for (const ColumnView column : world.columns()) {
+        if (column.has_links()) relations.push_back(column.id());
+    }
+    std::ranges::sort(relations);
+    return relations;
+}
+
 std::string shortened(std::string_view text, std::size_t limit) {
     if (text.size() <= limit) return std::string{text};
     while (limit > 0 && (text[limit] & 0xC0) == 0x80) --limit;
@@ -52,6 +94,14 @@ Writer& Writer::text(std::string_view key, std::string_view value) {
     raw(key, {});
     io::write_string(out_, valid);
     return *this;
+}
+
+Writer& Writer::link(std::string_view key, const World& world, Entity entity) {
+    return object(key, [&] {
+        handle("entity", entity);
+        if (const std::string name = name_of(world, entity); name != to_string(entity))
+            label("name", name);
+    });
 }
 
 std::string name_of(const World& world, Entity entity) {

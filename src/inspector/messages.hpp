@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "base/reals.hpp"
 #include "doors/view.hpp"
@@ -25,6 +26,22 @@ Entity entity_member(const World& world, Json object, std::string_view key);
 /// Zero if it is missing.
 std::uint32_t count_member(Json object, std::string_view key);
 
+/// False if it is missing.
+bool flag_member(Json object, std::string_view key);
+/// The member `entity`; null, which stands for the resources, if it is missing.
+Entity subject_of(const World& world, Json request);
+/// The member `component`, paired with `target` if that is there.
+Id id_of(const World& world, Json request);
+/// What wins if a component and an entity have one name.
+enum class Sought { entity, component };
+/// What a person typed for an entity: a handle, a path or a component's name.
+Entity read_entity(const World& world, std::string_view text, Sought sought = Sought::entity);
+
+/// What an entity holds; for a null one, a resource.
+IdView find_held(WorldView world, Entity entity, Id id);
+/// The relations that have a pair, by id.
+std::vector<Entity> relations_in_use(WorldView world);
+
 /// At most `limit` bytes of text, cut between characters and marked if cut.
 std::string shortened(std::string_view text, std::size_t limit);
 
@@ -38,6 +55,9 @@ public:
     }
     Writer& handle(std::string_view key, Entity value) { return text(key, to_string(value)); }
     Writer& flag(std::string_view key, bool value) { return raw(key, value ? "true" : "false"); }
+    /// An object with the entity's handle and, if it has one, its name.
+    Writer& link(std::string_view key, const World& world, Entity entity);
+    Writer& null(std::string_view key) { return raw(key, "null"); }
     /// The number must be finite.
     template <class Number> Writer& number(std::string_view key, Number value) {
         if constexpr (std::is_floating_point_v<Number>) {

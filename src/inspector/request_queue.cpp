@@ -1,5 +1,7 @@
 #include "inspector/request_queue.hpp"
 
+#include <algorithm>
+
 namespace weft::detail::inspector {
 
 Reply RequestQueue::submit(Request request) {
@@ -18,14 +20,19 @@ Reply RequestQueue::submit(Request request) {
     }
     // Once taken, the request is in use until it is finished.
     changed_.wait(lock, [&] { return request.reply.has_value(); });
-    return std::move(*request.reply);
+    lock.unlock();
+    return request.reply->later ? request.reply->later() : std::move(*request.reply);
 }
 
 Request* RequestQueue::take() {
     const std::lock_guard lock{mutex_};
-    if (waiting_.empty()) return nullptr;
-    Request* request = waiting_.front();
-    waiting_.erase(waiting_.begin());
+    // After the whole process was stopped, this thread may run before one whose patience is over.
+    const auto found = std::ranges::find_if(waiting_, [](const Request* waiting) {
+        return SteadyClock::now() - waiting->received < patience;
+    });
+    if (found == waiting_.end()) return nullptr;
+    Request* request = *found;
+    waiting_.erase(found);
     return request;
 }
 

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -18,12 +19,15 @@ struct Reply {
     int status = 200;
     /// JSON after a success; otherwise a message for people.
     std::string body;
+    /// If set, it makes the real reply, on the thread that waits. It must not touch the world.
+    std::function<Reply()> later{};
 };
 
 struct Request {
     std::string action;
     std::string body;
     std::optional<Reply> reply{};
+    SteadyClock::time_point received = SteadyClock::now();
 };
 
 class RequestQueue {
@@ -34,7 +38,7 @@ public:
     /// Waits for the reply. A request that is given up on is never carried out.
     Reply submit(Request request);
 
-    /// The oldest request, or null. The caller must finish() it.
+    /// The oldest request that is still wanted, or null. The caller must finish() it.
     Request* take();
     void finish(Request& request, Reply reply);
     /// Turns away the waiting requests, and all later ones.

@@ -50,7 +50,8 @@ public:
         return static_cast<ssize_t>(count);
     }
     ssize_t write(const char* from, std::size_t size) override {
-        if (!std::exchange(replying_, true)) client_.allow(transfer_time);
+        // The head and the body each come in one piece, and a scene may be large.
+        client_.allow(transfer_time + std::chrono::seconds{size >> 20U});
         return client_.send(from, size) ? static_cast<ssize_t>(size) : -1;
     }
     [[nodiscard]] socket_t socket() const override { return socket_; }
@@ -76,7 +77,6 @@ private:
     ClientSocket& client_;
     socket_t socket_;
     std::size_t allowance_ = max_head_bytes;
-    bool replying_ = false;
     char buffer_[4096];
     std::string_view unread_;
 };
@@ -271,7 +271,7 @@ Result Server::start(std::uint16_t port) {
     if (Result usable = check_for_httplib_clash(); !usable) return usable;
 #ifdef MSG_NOSIGNAL
     // The library ignores SIGPIPE for the whole program, which ClientSocket has no need of.
-    struct sigaction before{};
+    struct sigaction before {};
     sigaction(SIGPIPE, nullptr, &before);
     http_ = std::make_unique<Http>(queue_);
     sigaction(SIGPIPE, &before, nullptr);

@@ -112,12 +112,13 @@ std::size_t JoinSearch::count(const FixedVariables& fixed, std::size_t enough) {
     return count_;
 }
 
-void JoinSearch::collect(const FixedVariables& fixed) {
+void JoinSearch::collect(const FixedVariables& fixed, std::size_t enough) {
     solutions.clear();
-    run(fixed, true, ~std::size_t{0});
+    run(fixed, true, enough);
 }
 
 bool JoinSearch::take(std::size_t step, const Batch& in) {
+    if (spend(in.count)) return true;
     if (step == plan.steps.size()) return finish(in);
     switch (plan.steps[step].method) {
         case JoinStep::Method::scan: return scan(step, in);
@@ -161,6 +162,7 @@ bool JoinSearch::scan(std::size_t step, const Batch& in) {
     std::uint32_t count = 0;
     for (std::uint32_t row = 0; row < in.count; ++row) {
         for (auto number = page_from(0); number < pages.size(); number = page_from(number + 1)) {
+            if (spend(page_words)) return true;
             for (std::uint32_t w = 0; w < page_words; ++w) {
                 const Word bits = matches_in(*pages[number], w);
                 if (bits == 0) continue;
@@ -319,7 +321,7 @@ bool JoinSearch::finish(const Batch& in) {
         for (std::size_t i = 0; i < rows; ++i)
             first[i * width + variable] = facts.entity_of(refs[kept[i]]);
     }
-    return false;
+    return count_ >= enough_;
 }
 
 bool JoinSearch::still_holds(const Entity* solution) {

@@ -4,6 +4,8 @@
 // variable, so that each step is a tight loop and the cache misses of neighbouring rows overlap. No
 // user code runs during a search, and so slots stay as they are.
 
+#include <algorithm>
+
 #include "join/plan.hpp"
 
 namespace weft::detail {
@@ -21,8 +23,8 @@ public:
     bool start(const FixedVariables& fixed);
     /// Counts the solutions, and may stop once it has found `enough`.
     std::size_t count(const FixedVariables& fixed, std::size_t enough);
-    /// Fills in `solutions`.
-    void collect(const FixedVariables& fixed);
+    /// Fills in `solutions`, and may stop once it has `enough`.
+    void collect(const FixedVariables& fixed, std::size_t enough = ~std::size_t{0});
     /// Whether one of those is a solution still, after the world has changed.
     bool still_holds(const Entity* solution);
 
@@ -30,6 +32,8 @@ public:
     JoinPlan plan;
     /// An entity for each variable of each.
     Vector<Entity> solutions;
+    /// How many more rows and words a run may look at. It gives up at zero.
+    std::uint64_t effort = ~std::uint64_t{0};
 
 private:
     static constexpr std::uint32_t batch_rows = 256;
@@ -40,6 +44,8 @@ private:
     class Output;
 
     void run(const FixedVariables& fixed, bool keeps, std::size_t enough);
+    /// Returns whether the effort is used up.
+    bool spend(std::uint64_t amount) { return (effort -= std::min(effort, amount)) == 0; }
     // Each of these gives a batch to the step of that number, and returns whether to stop.
     bool take(std::size_t step, const Batch& in);
     bool scan(std::size_t step, const Batch& in);

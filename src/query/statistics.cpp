@@ -22,6 +22,7 @@ ComponentStats stats_of(const Column& column) {
     }
     stats.bytes =
         column.bytes() + (sources != nullptr ? sources->bytes() + column.incoming->bytes() : 0);
+    if (column.resource != nullptr) stats.bytes += column.type->size;
     if (stats.pages != 0)
         stats.occupancy =
             static_cast<double>(stats.count) / static_cast<double>(stats.pages * page_slots);

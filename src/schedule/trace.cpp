@@ -33,6 +33,7 @@ void Trace::start() {
     entries_.clear();
     text_.clear();
     calibration_ = {};
+    ++starts_;
     recording_ = true;
 }
 
@@ -62,7 +63,7 @@ std::string Trace::finish() {
         const auto thread = std::ranges::find(threads, interval.thread) - threads.begin();
         if (thread == std::ssize(threads)) threads.push_back(interval.thread);
         out += &entry == entries_.begin() ? "\n" : ",\n";
-        out += R"({"name":)" + json_string({text_.data() + entry.name_start, entry.name_size});
+        out += R"({"name":)" + json_string(name(entry));
         out += R"(,"cat":")" + std::string{entry.category};
         out += R"(","ph":"X","pid":1,"tid":)" + std::to_string(thread + 1);
         out += R"(,"ts":)" + microseconds(since_start(interval.start));
@@ -73,10 +74,14 @@ std::string Trace::finish() {
         out += '}';
     }
     out += "\n]}\n";
+    discard();
+    return out;
+}
+
+void Trace::discard() noexcept {
     recording_ = false;
     entries_.release();
     text_.release();
-    return out;
 }
 
 }  // namespace weft::detail

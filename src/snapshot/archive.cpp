@@ -24,8 +24,7 @@ Record any_record(const Frame& frame, std::uint32_t index) {
 bool has_frame_with(const FrameKeeper& keeper, Entity entity) {
     const auto& archive = static_cast<const Archive&>(keeper);
     for (std::size_t steps = 0; steps < archive.count; ++steps) {
-        const Record record = any_record(archive.frame(steps), entity.index());
-        if (record.generation == entity.generation() && record.slot < slot_limit) return true;
+        if (slot_in_frame(archive.frame(steps), entity) != none) return true;
     }
     return false;
 }
@@ -39,6 +38,12 @@ void leave_keepers(Storage& world, void* archive) noexcept {
 }
 
 }  // namespace
+
+Slot slot_in_frame(const Frame& frame, Entity entity) {
+    const Record record = any_record(frame, entity.index());
+    return record.generation == entity.generation() && record.slot < slot_limit ? record.slot
+                                                                                : none;
+}
 
 Archive::Archive(const Storage& world, Allocator* allocator, std::size_t frame_limit)
     : heap(allocator, world.heap.errors),

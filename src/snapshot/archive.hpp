@@ -3,6 +3,10 @@
 #include "reflect/defined_type.hpp"
 #include "snapshot/frame.hpp"
 
+namespace weft {
+class History;
+}
+
 namespace weft::detail {
 
 /// The latest frames of one world: one for a Snapshot, several for a History.
@@ -63,6 +67,14 @@ struct Archive : FrameKeeper, Pinned {
     Vector<Word> changed_records;
     Vector<Chunk*> stock;
 };
+
+struct HistoryAccess {
+    /// Null if the history was moved from, or its world is gone.
+    static const Archive* archive(const History& history);
+};
+
+/// `none` unless the entity was alive in the frame.
+Slot slot_in_frame(const Frame& frame, Entity entity);
 
 /// Adds the world's state as the archive's newest frame, or changes nothing.
 void capture_frame(const State& state, Archive& archive, const char* operation,

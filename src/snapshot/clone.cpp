@@ -53,11 +53,8 @@ void copy_state(World& to, const World& from, const char* operation, Transfer tr
     restore_frame(state_of(Internals::storage(to)), archive, archive.frame(0), {}, operation);
 }
 
-}  // namespace
-
-World blank_like(const World& world) {
-    const State& from = state_of(Internals::storage(world));
-    World blank = Internals::adopt(*create_world(from.options, from.heap.errors.throws));
+World blank_with(const State& from, const WorldOptions& options) {
+    World blank = Internals::adopt(*create_world(options, from.heap.errors.throws));
     State& to = state_of(Internals::storage(blank));
     // A name may have passed from a destroyed component to a living one.
     for (const bool retired : {true, false}) {
@@ -68,6 +65,25 @@ World blank_like(const World& world) {
     }
     copy_modules(to, from);
     return blank;
+}
+
+}  // namespace
+
+World blank_like(const World& world) {
+    const State& from = state_of(Internals::storage(world));
+    return blank_with(from, from.options);
+}
+
+World private_blank_like(const World& world) {
+    const State& from = state_of(Internals::storage(world));
+    return blank_with(from, {.max_generation = from.options.max_generation,
+                             .fixed_placement = from.options.fixed_placement});
+}
+
+World private_clone(const World& world) {
+    World copy = private_blank_like(world);
+    copy_state(copy, world, "clone", Transfer::copy);
+    return copy;
 }
 
 void adopt(World& world, World& scratch, void (*before_signal)(void*), void* context) {

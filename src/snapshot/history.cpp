@@ -95,6 +95,12 @@ Ring& attached_ring(const WeakWorld& weak_world, const ErrorPolicy& errors, cons
 }
 
 }  // namespace
+
+const Archive* HistoryAccess::archive(const History& history) {
+    const Ring* ring = ring_in(history.ring_);
+    return ring != nullptr ? &ring->archive() : nullptr;
+}
+
 }  // namespace detail
 
 History::History(World& world, std::size_t capacity, HistoryOptions options)

@@ -9,6 +9,11 @@ namespace weft::detail {
 /// A world without entities that has the same options, types, ids, traits and modules. Its run-time
 /// components are alive, and get their slots when they need them.
 World blank_like(const World& world);
+/// The same, for a tool's own use. It has neither the world's allocator nor its error handler, and
+/// is not strict.
+World private_blank_like(const World& world);
+/// Such a world, with all that clone() copies but the requirements.
+World private_clone(const World& world);
 
 /// Restores the state of `scratch` into `world`, moving the values that cannot be copied. Calls
 /// `before_signal(context)`, if given, before the on_restore listeners.

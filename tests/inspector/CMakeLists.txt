@@ -3,8 +3,9 @@ if(NOT UNIX)
     return()
 endif()
 
-weft_add_test(inspector_test SOURCES guards_test.cpp world_test.cpp
-    LIBRARIES weft::inspector LABELS threads)
+weft_add_test(inspector_test
+    SOURCES editing_test.cpp guards_test.cpp looking_test.cpp timeline_test.cpp world_test.cpp
+    LIBRARIES weft::inspector weft::io LABELS threads)
 
 # The program that `run` shows to a browser.
 if(TARGET weft::inspector)

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 #include <string>
 #include <thread>
 
@@ -73,8 +74,15 @@ inline auto has_json(const std::string& text) { return HasSubstr(json(text)); }
 
 class Inspected : public testing::Test {
 protected:
-    explicit Inspected(bool allow_edits = true)
-        : inspector{world, schedule, {.print_url = false, .allow_edits = allow_edits}} {}
+    /// It has a history if `frames` is not 0.
+    explicit Inspected(const weft::InspectorOptions& options = {},
+                       const weft::WorldOptions& of_world = {}, std::size_t frames = 0)
+        : world{of_world},
+          history{frames != 0 ? std::make_unique<weft::History>(world, frames) : nullptr},
+          inspector{
+              world,
+              schedule,
+              {.print_url = false, .allow_edits = options.allow_edits, .history = history.get()}} {}
     [[nodiscard]] std::string host() const {
         return "127.0.0.1:" + std::to_string(inspector.port());
     }
@@ -107,6 +115,7 @@ protected:
 
     weft::World world;
     weft::Schedule schedule{world};
+    std::unique_ptr<weft::History> history;
     weft::Inspector inspector;
     int steps = 0;
 };

@@ -173,7 +173,7 @@ TEST_F(Guards, ConnectionsAreBoundedAndStoppingEndsThemAll) {
 
 class LookingOnly : public Inspected {
 protected:
-    LookingOnly() : Inspected(false) {}
+    LookingOnly() : Inspected({.allow_edits = false}) {}
 };
 
 TEST_F(LookingOnly, ThePageCanPauseButChangesNeitherValuesNorSystems) {

@@ -10,6 +10,7 @@ std::optional<int> parse_options(int count, const char* const* arguments, Option
     using examples::whole_number;
     CLI::App app{"A small strategy game, made with Weft.", "outpost"};
     app.add_flag("--headless", options.headless, "Open no window");
+    app.add_flag("--inspect", options.inspect, "Serve the web inspector, and run until stopped");
     app.add_option("--frames", options.frames, "Stop after N frames (headless and alone: 600)")
         ->type_name("N")
         ->transform(whole_number(0, 1'000'000'000));
@@ -25,11 +26,12 @@ std::optional<int> parse_options(int count, const char* const* arguments, Option
         app.add_option("--serve", options.serve, "Run a battle for clients; 0 takes any free port")
             ->type_name("PORT")
             ->transform(whole_number(0, 65535))
-            ->excludes("--script", "--png");
+            ->excludes("--script", "--png", "--inspect");
     app.add_option("--join", options.join, "Play in a server's battle")
         ->type_name("PORT")
         ->transform(whole_number(1, 65535))
-        ->excludes(serve);
+        ->excludes(serve)
+        ->excludes("--inspect");
     app.add_option("--host", options.host, "The address to listen on, or to join (127.0.0.1)")
         ->type_name("NAME");
     app.add_option("--loss", options.loss_percent, "Drop this share of the datagrams that arrive")

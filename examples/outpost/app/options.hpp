@@ -8,6 +8,7 @@ namespace outpost {
 
 struct Options {
     bool headless = false;
+    bool inspect = false;
     std::optional<std::uint64_t> frames;
     std::string script;
     std::string data = OUTPOST_DATA;

@@ -33,21 +33,26 @@ public:
 
     /// Call this before each simulated frame.
     void record() {
-        if (now() < latest_ + interval) return;
+        if (now() < latest() + interval) return;
         history_.capture();
         latest_ = now();
     }
 
     /// Goes back to the keyframe before this frame. False if there is none.
     bool rewind() {
-        const std::size_t back = latest_ == now() ? 1 : 0;
+        const std::size_t back = latest() == now() ? 1 : 0;
         if (back >= history_.size()) return false;
         history_.rewind(back);
         latest_ = now();
         return true;
     }
 
+    /// For the inspector, which may rewind it.
+    [[nodiscard]] weft::History& history() { return history_; }
+
 private:
+    /// The frame of the newest keyframe, which is the present one after the inspector's rewind.
+    std::uint64_t latest() { return latest_ = std::min(latest_, now()); }
     [[nodiscard]] std::uint64_t now() const { return world_.resource<Clock>().frame; }
 
     weft::World& world_;

@@ -1,192 +1,169 @@
 // The selected entity, or the resources, with fields to edit.
 
-import { ask, messageOf, Refusal } from "./api.js";
-import { button, byId, Keyed, make, setText } from "./dom.js";
+import { look, Refusal } from "./api.js";
+import { askUser } from "./dialog.js";
+import { byId, make, notify, onClick, setText, symbolButton, unscoped } from "./dom.js";
+import { askToSpawn, change, download } from "./edits.js";
+import { fieldList } from "./fields.js";
+import { Keyed } from "./keyed.js";
+import { linkView } from "./links.js";
 import { Pager } from "./pager.js";
+import { follow, place } from "./place.js";
+import { showRelated } from "./related.js";
+import { reveal } from "./tree.js";
 
-/** @import { Field, Held, Row } from "./api.js" */
+/** @import { Detail, Held, Link } from "./api.js" */
 
-/**
- * Without `entity`, the resources.
- * @type {{entity?: string} | undefined}
- */
-let subject;
-let choiceLists = 0;
+/** @type {Detail | undefined} */
+let shown;
 
-/**
- * @param {object} owner The entity and the id that the field belongs to.
- * @param {Field} field
- */
-function fieldView(owner, field) {
-  const input = make("input");
-  const isFlag = field.type === "bool";
-  input.type = isFlag ? "checkbox" : "text";
-  input.spellcheck = false;
-  const problem = make("span", "problem");
-  problem.role = "alert";
-  const type = make("span", "handle");
-  const choices = make("datalist", "", ...(field.choices ?? []).map((name) => new Option(name)));
-  if (field.choices) {
-    choices.id = `choices-${++choiceLists}`;
-    input.setAttribute("list", choices.id);
-  }
-  let latest = field;
-  // While it is set, refreshes leave the box alone.
-  let draft = false;
-
-  const display = () => {
-    if (isFlag) input.checked = latest.text === "true";
-    else if (input.value !== latest.text) input.value = latest.text;
-  };
-  /** @param {string} message */
-  const report = (message) => {
-    setText(problem, message);
-    input.ariaInvalid = String(message !== "");
-  };
-  const commit = async () => {
-    const text = isFlag ? String(input.checked) : input.value;
-    const typed = input.value;
-    draft = true;
-    try {
-      await ask("edit", { ...owner, path: latest.path, type: latest.type, text });
-      draft = input.value !== typed;
-      if (!draft && !isFlag) input.blur();
-      report("");
-    } catch (error) {
-      draft = !isFlag;
-      return report(messageOf(error));
-    }
-    await refreshDetail().catch((error) => report(messageOf(error)));
-  };
-
-  input.addEventListener("input", () => {
-    draft = true;
-    report("");
-    if (isFlag) commit();
-  });
-  input.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && draft && !event.isComposing) commit();
-    if (event.key !== "Escape") return;
-    draft = false;
-    report("");
-    display();
-  });
-  input.addEventListener("blur", () => {
-    if (draft && !isFlag && problem.textContent === "") commit();
-  });
-  input.ariaLabel = field.name;
-
-  return {
-    element: make("div", "field", make("span", "", field.name), input, type, problem, choices),
-    /** @param {Field} fresh */
-    update(fresh) {
-      if (draft) return;
-      latest = fresh;
-      input.readOnly = !fresh.editable;
-      setText(type, fresh.type);
-      // A moving value would slip from under the caret.
-      if (isFlag || document.activeElement !== input) display();
-    },
-  };
-}
+/** Undefined for the resources. */
+const subject = () => (place.entity === "resources" ? undefined : place.entity);
 
 /** @param {Held} held */
-function heldView({ component, target }) {
-  const name = make("span");
-  const link = button("link", "", () => select(target));
-  const title = make("h3", "", ...(target ? ["(", name, ", ", link, ")"] : [name]));
+function heldView({ component, target, name: firstName, isEntity, ofPrefab }) {
+  const owner = { entity: subject(), component, target };
+  const [name, first, second] = [make("span"), linkView(), linkView()];
+  const id = isEntity ? first.element : name;
+  const title = make("h3", "", ...(target ? ["(", id, ", ", second.element, ")"] : [id]));
+  const mark = make("span", "before");
+  const remove = symbolButton("edits", "×", `Remove ${firstName}`, () => change("remove", owner));
+  remove.hidden = !owner.entity || Boolean(ofPrefab);
   const list = make("div");
   const note = make("div", "quiet");
-  const owner = { ...subject, component, target };
-  const fields = new Keyed(
-    list,
-    (/** @type {Field} */ field) => field.path.join(),
-    (field) => fieldView(owner, field),
+  const fields = fieldList(list, owner, () =>
+    owner.entity ? `${shown?.name}: ${unscoped(firstName)}` : unscoped(firstName),
   );
   return {
-    element: make("div", "component", title, list, note),
+    element: make("div", "component", make("div", "title", title, mark, remove), list, note),
     /** @param {Held} held */
     update(held) {
       setText(name, held.name);
-      setText(link, held.targetName ?? "");
+      first.update({ entity: component, name: held.name });
+      if (target) second.update({ entity: target, name: held.targetName });
+      setText(mark, held.change ?? "");
       fields.show(held.fields ?? []);
       const hidden = `${held.size} bytes. Describe it with WEFT_FIELDS to see them.`;
-      const cut = held.cut ? "Further fields are left out." : "";
-      setText(note, held.size > 0 && !held.fields ? hidden : cut);
+      setText(note, held.size > 0 && !held.fields && !ofPrefab ? hidden : "");
+      for (const row of list.querySelectorAll(".field")) {
+        row.classList.toggle("overridden", isOverridden(component, row.getAttribute("data-name")));
+      }
     },
   };
 }
 
-const ancestors = new Keyed(
-  byId("ancestors"),
-  (/** @type {{id: string, name: string}} */ ancestor) => ancestor.id,
-  ({ id }) => {
-    const element = button("link", "", () => select(id));
-    return { element, update: (/** @type {{name: string}} */ { name }) => setText(element, name) };
-  },
-);
+/**
+ * @param {string} component
+ * @param {string | null} name
+ */
+function isOverridden(component, name) {
+  return (shown?.instance?.overrides ?? []).some(
+    ({ part, component: id, field }) =>
+      part.entity === place.entity && id === component && name?.split("[")[0] === field,
+  );
+}
+
+const ancestors = new Keyed(byId("ancestors"), (/** @type {Link} */ link) => link.entity, linkView);
 const components = new Keyed(
   byId("components"),
   (/** @type {Held} */ held) => `${held.component} ${held.target}`,
   heldView,
 );
-const pager = new Pager(
-  (from) => ask("entity", { ...subject, from }),
-  (reply) => {
-    setText(byId("detail-name"), reply.name);
-    setText(byId("detail-note"), reply.rows.length === 0 ? "It holds nothing." : "");
-    ancestors.show([...reply.ancestors].reverse());
-    components.show(reply.rows);
-  },
-);
-byId("components").before(pager.element);
 
-function clear() {
-  pager.reset();
-  ancestors.show([]);
-  components.show([]);
+/** @param {Detail} [detail] */
+function show(detail) {
+  shown = detail;
+  const isEntity = Boolean(detail && subject());
+  byId("actions").hidden = !isEntity;
+  for (const id of ["duplicate", "destroy", "save-tree", "reveal"]) {
+    byId(id).hidden = Boolean(detail?.isType);
+  }
+  byId("prefab-actions").hidden = !detail?.isPrefab;
+  byId("propagate").hidden = !detail?.hasInstances;
+  ancestors.show((detail?.ancestors ?? []).map(({ id, name }) => ({ entity: id, name })).reverse());
+  // The part about the prefab says the same in fewer words.
+  components.show(detail?.rows.filter((held) => !(held.ofPrefab && detail.instance)) ?? []);
+  showRelated(detail);
+  const removed = detail?.removed ?? [];
+  setText(
+    byId("removed"),
+    removed.length > 0 ? `Removed in this frame: ${removed.join(", ")}` : "",
+  );
+  if (!detail) return;
+  setText(byId("detail-name"), detail.name);
+  setText(byId("detail-note"), detail.rows.length === 0 ? "It holds nothing." : "");
 }
 
+/** @param {number} from */
+const load = (from) => look("entity", { entity: subject(), from });
+const pager = new Pager(load, (detail) => show(detail));
+byId("components").before(pager.element);
+
 export async function refreshDetail() {
-  if (!subject) return;
+  if (!place.entity) return;
   try {
     await pager.refresh();
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    clear();
+    pager.element.hidden = true;
+    if (byId("detail").contains(document.activeElement)) byId("detail").focus();
+    show();
     setText(byId("detail-note"), error.message);
   }
 }
 
-/** @param {string} [entity] Without it, the resources. */
-export function select(entity) {
-  clear();
-  subject = { entity };
-  setText(byId("detail-name"), entity ?? "Resources");
-  setText(byId("detail-handle"), entity ?? "");
-  for (const pick of document.querySelectorAll(".pick")) {
-    pick.ariaCurrent = String(pick.getAttribute("data-id") === entity);
-  }
-  return refreshDetail();
-}
+follow("entity", () => {
+  if (byId("detail").contains(document.activeElement)) byId("detail").focus();
+  pager.reset();
+  show();
+  setText(byId("detail-name"), place.entity ? (subject() ?? "Resources") : "Nothing selected");
+  setText(byId("detail-handle"), subject() ?? "");
+  setText(byId("detail-note"), place.entity ? "" : "Pick an entity to see and edit it.");
+});
 
 /**
- * The button that stands for an entity in a list.
  * @param {string} id
+ * @param {(entity: string, detail: Detail) => unknown} act
  */
-export function pickView(id) {
-  const name = make("span", "name");
-  const summary = make("span", "summary");
-  const element = button("pick", "", () => select(id));
-  element.dataset.id = id;
-  element.ariaCurrent = String(subject?.entity === id);
-  element.append(name, make("span", "handle", id), summary);
-  return {
-    element,
-    /** @param {Row} row */
-    update(row) {
-      setText(name, row.name ?? "");
-      setText(summary, row.values.length === 0 ? row.summary : "");
-    },
-  };
-}
+const action = (id, act) => onClick(byId(id), () => shown && act(place.entity, shown));
+
+action("add", (entity, { name }) =>
+  askUser(
+    `Add to ${name}`,
+    "Add",
+    [
+      { label: "Component, tag or relation", offers: "type" },
+      { label: "Target", hint: "only for a pair", offers: "entity" },
+    ],
+    ([component, target]) => change("add", { entity, component, target }),
+  ),
+);
+action("rename", (entity, { rows }) => {
+  const value = rows.find((held) => held.name === "weft::Name" && !held.target)?.fields?.[0]?.text;
+  return askUser(`Rename ${entity}`, "Rename", [{ label: "Name", value, hint: "none" }], ([name]) =>
+    change("rename", { entity, name }),
+  );
+});
+action("move", (entity, { name }) =>
+  askUser(
+    `Move ${name}`,
+    "Move",
+    [{ label: "New parent", hint: "none, to make it a root", offers: "entity" }],
+    ([parent]) => change("reparent", { entity, parent }),
+  ),
+);
+action("add-child", askToSpawn);
+action("duplicate", (entity) => change("duplicate", { entity }));
+action("destroy", (entity) => change("destroy", { entity }));
+action("instantiate", (entity) => change("instantiate", { entity }));
+action("instantiate-linked", (entity) => change("instantiate", { entity, linked: true }));
+action("propagate", async (entity) => {
+  await change("propagate", { entity });
+  notify("The linked instances are up to date.");
+});
+action("save-tree", (entity, { name }) => download(name, entity));
+action("reveal", (entity, detail) => {
+  if (detail.ancestors.length >= 64)
+    throw new Error("It lies 64 levels down or more, which is too deep to reveal.");
+  return reveal([...detail.ancestors.map(({ id }) => id).reverse(), entity]);
+});

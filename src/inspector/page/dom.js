@@ -23,7 +23,8 @@ export function make(tag, className = "", ...children) {
  */
 export function button(className, label, action) {
   const element = make("button", className, label);
-  element.addEventListener("click", () => attempt(action));
+  element.type = "button";
+  onClick(element, action);
   return element;
 }
 
@@ -53,87 +54,87 @@ export function setText(node, text) {
 /** @param {number} number */
 export const count = (number) => number.toLocaleString("en");
 
-let troubleUntil = 0;
+/**
+ * A type's name without its namespaces.
+ * @param {string} name
+ */
+export const unscoped = (name) => name.replace(/^(\w+::)+/, "");
+
+let noticeTimer = 0;
 
 /**
- * Runs an action, and shows its failure for long enough to be read.
+ * Says how something that the user did has ended. A failure stays until the next notice.
+ * @param {string} message
+ * @param {boolean} [failed]
+ */
+export function notify(message, failed = false) {
+  const notice = byId("notice");
+  setText(byId("notice-text"), message);
+  notice.classList.toggle("failed", failed);
+  notice.hidden = message === "";
+  clearTimeout(noticeTimer);
+  if (!failed && message) noticeTimer = window.setTimeout(() => notify(""), 5000);
+}
+
+/**
+ * Runs an action, and shows its failure.
  * @param {() => unknown} action
  */
 export async function attempt(action) {
-  const trouble = byId("trouble");
   try {
     await action();
-    if (performance.now() > troubleUntil) trouble.hidden = true;
   } catch (error) {
-    setText(trouble, messageOf(error));
-    trouble.hidden = false;
-    troubleUntil = performance.now() + 3000;
+    notify(messageOf(error), true);
   }
 }
 
 /**
- * @template Item
- * @typedef {{element: HTMLElement, update(item: Item): void}} View
+ * Unlike `disabled`, this lets a button keep the focus.
+ * @param {HTMLElement} element
+ * @param {boolean} enabled
  */
-
-/**
- * Keeps an element for each item of a changing list. Those that stay are updated in place, so focus,
- * typing and clicks survive a refresh.
- * @template Item
- * @template {View<Item>} [Shown=View<Item>]
- */
-export class Keyed {
-  /** @type {Map<string, Shown>} */
-  views = new Map();
-
-  /**
-   * @param {HTMLElement} parent
-   * @param {(item: Item, index: number) => string} keyOf
-   * @param {(item: Item) => Shown} create
-   */
-  constructor(parent, keyOf, create) {
-    this.parent = parent;
-    this.keyOf = keyOf;
-    this.create = create;
-    this.fixed = parent.children.length;
-  }
-
-  /** @param {Item[]} items */
-  show(items) {
-    const wanted = new Map(items.map((item, index) => [this.keyOf(item, index), item]));
-    for (const [key, view] of this.views) {
-      if (wanted.has(key)) continue;
-      view.element.remove();
-      this.views.delete(key);
-    }
-    let position = this.fixed;
-    for (const [key, item] of wanted) {
-      const view = this.views.get(key) ?? this.create(item);
-      this.views.set(key, view);
-      view.update(item);
-      const present = this.parent.children[position++] ?? null;
-      if (present !== view.element) this.parent.insertBefore(view.element, present);
-    }
-  }
+export function enable(element, enabled) {
+  element.ariaDisabled = String(!enabled);
 }
 
 /**
- * A row of cells, or any other element with a child for each text.
- * @param {HTMLElement} parent
- * @param {"td" | "th"} tag
- * @param {string} [className]
- * @returns {Keyed<string>}
+ * @param {HTMLElement} element
+ * @param {() => unknown} action
  */
-export function cells(parent, tag, className) {
-  return new Keyed(
-    parent,
-    (_, index) => String(index),
-    () => {
-      const element = make(tag, className);
-      return { element, update: (/** @type {string} */ text) => setText(element, text) };
-    },
-  );
+export function onClick(element, action) {
+  element.addEventListener("click", () => element.ariaDisabled === "true" || attempt(action));
 }
+
+/**
+ * A button that shows a symbol, and is known by a name.
+ * @param {string} className
+ * @param {string} symbol
+ * @param {string} name
+ * @param {() => unknown} action
+ */
+export function symbolButton(className, symbol, name, action) {
+  const element = button(`symbol ${className}`, symbol, action);
+  element.ariaLabel = element.title = name;
+  return element;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
+ * One of a series of colours that are told apart easily.
+ * @param {number} index
+ */
+export const colour = (index) => `hsl(${(210 + index * 137) % 360} 60% 62%)`;
 
 /**
  * Clears a canvas and matches it to the screen's pixels.

@@ -1,54 +1,53 @@
-import { ask } from "./api.js";
-import { refreshDetail, select } from "./detail.js";
-import { attempt, byId, count, setText } from "./dom.js";
+import { refreshChanges } from "./changes.js";
+import { refreshDetail } from "./detail.js";
+import { byId, notify, onClick } from "./dom.js";
+import { refreshGraph } from "./graph.js";
 import { refreshMemory } from "./memory.js";
+import { follow, go, place } from "./place.js";
+import { refreshPlots } from "./plots.js";
 import { refreshQuery } from "./query.js";
+import { keepFresh, refreshNow } from "./refresh.js";
+import { refreshStatus } from "./status.js";
 import { refreshSystems } from "./systems.js";
+import { showTimeline } from "./timeline.js";
 import { refreshTree } from "./tree.js";
 
-const restMilliseconds = 250;
-let view = "world";
-let paused = false;
-
-/** @param {import("./api.js").Status} status */
-function showStatus(status) {
-  paused = status.paused;
-  const frame = `${paused ? "paused after frame" : "frame"} ${count(status.frame)}`;
-  setText(byId("status"), `${count(status.entities)} entities, ${frame}`);
-  setText(byId("pause"), paused ? "Resume" : "Pause");
+const tabs = [...document.querySelectorAll("nav button")].filter((e) => e instanceof HTMLElement);
+for (const tab of tabs) onClick(tab, () => go({ view: tab.dataset.view }));
+follow("view", () => {
+  for (const tab of tabs) tab.ariaPressed = String(tab.dataset.view === place.view);
+  document.querySelector("main")?.setAttribute("class", place.view);
+  for (const section of document.querySelectorAll("section")) {
+    section.hidden = !section.dataset.views?.split(" ").includes(place.view);
+  }
+});
+for (const key of /** @type {const} */ (["view", "entity", "query", "search", "frame"])) {
+  follow(key, refreshNow);
 }
 
-/** @type {[view: string | undefined, refresh: () => Promise<void>][]} */
-const panels = [
-  [undefined, async () => showStatus(await ask("status"))],
-  ["world", refreshTree],
-  ["world", refreshQuery],
-  ["world", refreshDetail],
-  ["systems", refreshSystems],
-  ["memory", refreshMemory],
-];
-
-// Each panel has a loop of its own, so a long search holds up no other. A loop rests after each
-// reply, so a slow program is asked less often.
-for (const [home, refresh] of panels) {
-  const loop = async () => {
-    if (!document.hidden && (home ?? view) === view) await attempt(refresh);
-    setTimeout(loop, restMilliseconds);
-  };
-  loop();
+function focusEntity() {
+  if (byId("detail").hidden) go({ view: "world" });
+  byId("detail").focus();
 }
+onClick(byId("skip"), focusEntity);
+onClick(byId("dismiss"), () => notify(""));
+window.addEventListener("keydown", (event) => {
+  const typing = event.target instanceof Element && event.target.closest("input, select, textarea");
+  if (typing || document.querySelector("dialog") || event.ctrlKey || event.metaKey) return;
+  const box = { "/": "search", q: "query" }[event.key];
+  if (event.altKey || (!box && event.key !== "e")) return;
+  event.preventDefault();
+  if (!box) return focusEntity();
+  go({ view: "world" });
+  byId(box).focus();
+});
 
-const tabs = document.querySelectorAll("[data-view]");
-for (const tab of tabs) {
-  tab.addEventListener("click", () => {
-    view = tab.getAttribute("data-view") ?? view;
-    for (const other of tabs) other.ariaPressed = String(other === tab);
-    for (const main of document.querySelectorAll("main")) main.hidden = main.id !== view;
-  });
-}
-
-/** @param {string} command */
-const control = (command) => attempt(async () => showStatus(await ask("control", { command })));
-byId("pause").addEventListener("click", () => control(paused ? "resume" : "pause"));
-byId("step").addEventListener("click", () => control("step"));
-byId("resources").addEventListener("click", () => attempt(select));
+keepFresh(() => refreshStatus().then(showTimeline));
+keepFresh(refreshPlots);
+keepFresh(refreshTree, ["world"]);
+keepFresh(refreshQuery, ["world"]);
+keepFresh(refreshDetail, ["world", "graph", "changes"]);
+keepFresh(refreshGraph, ["graph"]);
+keepFresh(refreshChanges, ["changes"]);
+keepFresh(refreshSystems, ["systems"]);
+keepFresh(refreshMemory, ["memory"]);

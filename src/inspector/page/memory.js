@@ -1,5 +1,6 @@
 import { ask } from "./api.js";
-import { byId, cells, count, find, Keyed, make, setText, startDrawing } from "./dom.js";
+import { byId, count, find, make, setText, startDrawing } from "./dom.js";
+import { cells, Keyed } from "./keyed.js";
 
 /** @import { Cost, Replies } from "./api.js" */
 
@@ -25,14 +26,11 @@ const costs = new Keyed(
       element,
       /** @param {Cost} cost */
       update(cost) {
-        const occupancy = `${Math.round(cost.occupancy * 100)}%`;
-        figures.show([
-          cost.name,
-          count(cost.count),
-          count(cost.pages),
-          occupancy,
-          size(cost.bytes),
-        ]);
+        const holders =
+          cost.resource && cost.count === 0
+            ? ["resource", "", ""]
+            : [count(cost.count), count(cost.pages), `${Math.round(cost.occupancy * 100)}%`];
+        figures.show([cost.name, ...holders, (cost.atLeast ? "at least " : "") + size(cost.bytes)]);
       },
     };
   },
@@ -72,7 +70,10 @@ function drawMap({ map, groups }) {
 export async function refreshMemory() {
   const memory = await ask("memory");
   costs.show(memory.components);
-  setText(byId("memory-summary"), `${size(memory.bytes)} in all, ${count(memory.pages)} pages`);
+  setText(
+    byId("memory-summary"),
+    `${size(memory.bytes)} held by the world, ${count(memory.pages)} pages`,
+  );
   const verdict = memory.compactHelps ? "compact() would help." : "compact() would gain little.";
   const findings = [
     `Misplaced entities: ${count(memory.misplaced)}.`,

@@ -1,4 +1,5 @@
-import { button, count, make, setText } from "./dom.js";
+import { count, enable, make, setText, symbolButton } from "./dom.js";
+import { letRowsMove } from "./keyed.js";
 
 export const rowsPerPage = 50;
 
@@ -40,19 +41,35 @@ export class Pager {
     this.#starts.clear();
     this.#ticket++;
     this.element.hidden = true;
+    letRowsMove();
+  }
+
+  /**
+   * Turns to a page that has been loaded in another way.
+   * @param {number} from
+   * @param {Reply} reply
+   */
+  jump(from, reply) {
+    this.reset();
+    this.#page = Math.floor(from / rowsPerPage);
+    return this.#present(reply);
   }
 
   /** @returns {Promise<void>} */
   async refresh() {
     const ticket = ++this.#ticket;
     const wanted = () => ticket === this.#ticket;
-    const before = this.#page * rowsPerPage;
-    const reply = await this.load(this.#starts.get(this.#page) ?? before, wanted).catch((error) => {
+    const from = this.#starts.get(this.#page) ?? this.#page * rowsPerPage;
+    const reply = await this.load(from, wanted).catch((error) => {
       if (wanted()) throw error;
     });
-    if (!reply || !wanted()) return;
+    if (reply && wanted()) await this.#present(reply);
+  }
 
-    const { rows, total, next } = reply;
+  /** @param {Reply} reply */
+  async #present(reply) {
+    const { rows, total, next, gaveUp } = reply;
+    const before = this.#page * rowsPerPage;
     this.#lastPage = Math.max(0, Math.ceil((total ?? 0) / rowsPerPage) - 1);
     if (rows.length === 0 && this.#page > 0) {
       // The list has shrunk.
@@ -60,12 +77,13 @@ export class Pager {
       return this.refresh();
     }
     if (next !== undefined) this.#starts.set(this.#page + 1, next);
-    this.#first.disabled = this.#previous.disabled = this.#page === 0;
-    this.#next.disabled = next === undefined;
-    this.#last.disabled = next === undefined || total === undefined;
+    enable(this.#first, this.#page > 0);
+    enable(this.#previous, this.#page > 0);
+    enable(this.#next, next !== undefined);
+    enable(this.#last, next !== undefined && total !== undefined);
     this.element.hidden = !this.always && this.#page === 0 && next === undefined;
     const range = `${count(before + 1)}–${count(before + rows.length)}`;
-    const whole = total === undefined ? "" : ` of ${count(total)}`;
+    const whole = total === undefined ? "" : ` of ${gaveUp ? "at least " : ""}${count(total)}`;
     setText(this.#label, rows.length === 0 ? "None" : range + whole);
     await this.show(reply);
   }
@@ -76,13 +94,30 @@ export class Pager {
    * @param {() => number} destination
    */
   #turn(symbol, name, destination) {
-    const element = button("", symbol, () => {
+    return symbolButton("", symbol, name, () => {
       this.#page = destination();
       // Where the page after that one starts is not known yet.
-      this.#next.disabled = true;
+      enable(this.#next, false);
+      letRowsMove();
       return this.refresh();
     });
-    element.ariaLabel = name;
-    return element;
   }
+}
+
+/**
+ * Fills a page from a list that the program goes through a part at a time.
+ * @template Item
+ * @param {(from: number, found: number) => Promise<{rows: Item[], next?: number}>} load
+ * @param {number} from
+ * @param {() => boolean} wanted
+ */
+export async function gather(load, from, wanted) {
+  /** @type {{rows: Item[], next?: number}} */
+  const found = { rows: [], next: from };
+  while (found.next !== undefined && found.rows.length < rowsPerPage && wanted()) {
+    const part = await load(found.next, found.rows.length);
+    found.rows.push(...part.rows);
+    found.next = part.next;
+  }
+  return found;
 }

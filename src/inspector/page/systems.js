@@ -1,54 +1,110 @@
-import { ask } from "./api.js";
-import { attempt, byId, cells, count, find, Keyed, make, setText, startDrawing } from "./dom.js";
+import { ask, order } from "./api.js";
+import { attempt, byId, colour, count, find, make, onClick, setText, startDrawing } from "./dom.js";
+import { cells, Keyed } from "./keyed.js";
+import { refreshNow } from "./refresh.js";
+import { status } from "./status.js";
+import { refreshThreads } from "./threads.js";
 
 /** @import { Phase, System } from "./api.js" */
 /** @typedef {Phase & {colour: string}} ColouredPhase */
+/** @typedef {System & {colour: string}} ColouredSystem */
+/** @typedef {{name: string, times: number[], systems: ColouredSystem[]}} Group */
 
 const framesKept = 240;
+/**
+ * The orders that the table's headings give, besides that in which the systems run.
+ * @type {Record<string, (a: System, b: System) => number>}
+ */
+const orders = {
+  entities: (a, b) => b.entities - a.entities,
+  time: (a, b) => b.time - a.time,
+  mean: (a, b) => b.mean - a.mean,
+  longest: (a, b) => b.longest - a.longest,
+};
+let sorting = "";
 
-/** @param {System} system */
+/** @param {number[]} times */
+const meanOf = (times) => times.reduce((sum, time) => sum + time, 0) / Math.max(1, times.length);
+
+/** @param {ColouredSystem} system */
 function systemView({ name }) {
   const box = make("input");
   box.type = "checkbox";
   let switching = false;
   box.addEventListener("change", async () => {
     switching = true;
-    await attempt(() => ask("enable", { name, enabled: box.checked }));
+    await attempt(() => order("enable", { name, enabled: box.checked }));
     switching = false;
   });
-  const element = make("tr", "", make("td", "", make("label", "", box, ` ${name}`)));
+  const swatch = make("span", "swatch");
+  const element = make("tr", "", make("td", "", make("label", "", box, swatch, name)));
   const figures = cells(element, "td");
   return {
     element,
-    /** @param {System} system */
+    /** @param {ColouredSystem} system */
     update(system) {
       if (!switching) box.checked = system.enabled;
-      const kind = system.exclusive ? "exclusive" : system.parallel ? "parallel" : "one task";
-      figures.show([kind, system.entities ? count(system.entities) : "", system.time.toFixed(3)]);
+      box.disabled = !status.editable;
+      swatch.style.background = system.colour;
+      figures.show([
+        system.exclusive ? "exclusive" : system.parallel ? "parallel" : "one task",
+        system.entities ? count(system.entities) : "",
+        ...[system.time, system.mean, system.longest].map((time) => time.toFixed(3)),
+      ]);
     },
   };
 }
 
-const phases = new Keyed(
+const groups = new Keyed(
   byId("phases"),
-  (/** @type {ColouredPhase} */ phase) => phase.name,
+  (/** @type {Group} */ group) => group.name,
   ({ name }) => {
-    const swatch = make("span", "swatch");
-    const head = make("tr", "", make("th", "", swatch, name));
+    const head = make("tr", "", make("th", "", name));
     const figures = cells(head, "th");
     const element = make("tbody", "", head);
-    const systems = new Keyed(element, (/** @type {System} */ system) => system.name, systemView);
+    const keyOf = (/** @type {ColouredSystem} */ system) => system.name;
+    const rows = new Keyed(element, keyOf, systemView, element);
     return {
       element,
-      /** @param {ColouredPhase} phase */
-      update(phase) {
-        swatch.style.background = phase.colour;
-        figures.show(["", "", (phase.times.at(-1) ?? 0).toFixed(3)]);
-        systems.show(phase.systems);
+      /** @param {Group} group */
+      update({ times, systems }) {
+        const all = [times.at(-1) ?? 0, meanOf(times), Math.max(0, ...times)];
+        figures.show(["", "", ...all.map((time) => time.toFixed(3))]);
+        rows.show(systems);
       },
     };
   },
 );
+
+const headings = [...byId("phases").querySelectorAll("button")];
+for (const heading of headings) {
+  onClick(heading, () => {
+    sorting = heading.value;
+    for (const other of headings) {
+      const sort = sorting ? "descending" : "other";
+      other.parentElement?.setAttribute("aria-sort", other === heading ? sort : "none");
+    }
+    refreshNow();
+  });
+}
+
+/**
+ * @param {ColouredPhase[]} phases
+ * @returns {Group[]}
+ */
+function grouped(phases) {
+  const each = phases.map(({ name, times, systems, colour }) => ({
+    name,
+    times,
+    systems: systems.map((system) => ({ ...system, colour })),
+  }));
+  const compare = orders[sorting];
+  if (!compare) return each;
+  const times = (each[0]?.times ?? []).map((_, frame) =>
+    each.reduce((sum, phase) => sum + (phase.times[frame] ?? 0), 0),
+  );
+  return [{ name: "All phases", times, systems: each.flatMap((one) => one.systems).sort(compare) }];
+}
 
 /**
  * @param {number[]} times
@@ -94,12 +150,13 @@ function plot(times, stack) {
 export async function refreshSystems() {
   const { times, phases: all } = await ask("systems");
   const used = all
-    .map((phase, index) => ({ ...phase, colour: `hsl(${(210 + index * 137) % 360} 60% 60%)` }))
+    .map((phase, index) => ({ ...phase, colour: colour(index) }))
     .filter((phase) => phase.systems.length > 0);
   byId("no-systems").hidden = all.length > 0;
-  phases.show(used);
+  byId("threads").hidden = all.length === 0;
+  groups.show(grouped(used));
   plot(times, used);
-  const mean = times.reduce((sum, time) => sum + time, 0) / times.length;
-  const figures = `mean ${mean.toFixed(2)} ms, longest ${Math.max(...times).toFixed(2)} ms`;
+  const figures = `mean ${meanOf(times).toFixed(2)} ms, longest ${Math.max(...times).toFixed(2)} ms`;
   setText(byId("frame-summary"), times.length > 0 ? `${times.length} frames: ${figures}` : "");
+  await refreshThreads(used);
 }
