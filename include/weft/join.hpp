@@ -27,8 +27,8 @@ public:
     Operand(Entity entity) : given_{Kind::entity, entity} {}
     /// A variable. The name must last until the join has been given it.
     template <class Text>
-    requires std::is_convertible_v<const Text&, std::string_view> Operand(const Text& name)
-        : given_{Kind::variable, {}, name} {}
+        requires std::is_convertible_v<const Text&, std::string_view>
+    Operand(const Text& name) : given_{Kind::variable, {}, name} {}
 
 private:
     friend class Join;

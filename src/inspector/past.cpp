@@ -1,5 +1,7 @@
 #include "inspector/past.hpp"
 
+#include <algorithm>
+
 #include "inspector/fields.hpp"
 #include "reflect/elements.hpp"
 #include "reflect/shape_numbers.hpp"
@@ -44,11 +46,17 @@ std::size_t Past::steps_to(Json request) const {
 const World& Past::copy_at(std::size_t steps) {
     const HistoryView frames{*history_};
     Copy& copy = copies_[steps % 2];
-    if (!copy.world || copy.steps != steps || copy.version != frames.version()) {
+    // A plugin's reload converts the frames, and leaves a copy with the old types.
+    const auto count_parked = [](WorldView view) {
+        return std::ranges::count_if(view.columns(),
+                                     [](ColumnView column) { return column.type().parked; });
+    };
+    if (!copy.world || copy.steps != steps || copy.version != frames.version() ||
+        count_parked(*copy.world) != copy.parked || count_parked(world_) != copy.parked) {
         copy.world.reset();
-        copy = {frames.copy_of(world_, steps), steps, frames.version()};
+        copy = {frames.copy_of(world_, steps), steps, frames.version(), count_parked(world_)};
     }
-    return *copy.world;  // NOLINT(bugprone-unchecked-optional-access): it has just been set
+    return *copy.world;
 }
 
 const World* Past::world_before(Json request) {

@@ -36,6 +36,8 @@ private:
         /// Which frame it is, of which state of the history.
         std::size_t steps = 0;
         std::uint64_t version = 0;
+        /// How many types of unloaded plugins the world had.
+        std::ptrdiff_t parked = 0;
     };
 
     [[nodiscard]] std::size_t frame_count() const;

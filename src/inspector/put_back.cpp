@@ -64,8 +64,8 @@ private:
         const IdView kept = memento_.value_of(holding);
         if (!kept || !world_.alive(holding.type)) return false;
         const ColumnView column = view_.column(holding.type);
-        return column.type_version() == holding.type_version &&
-               column.type().parked == kept.home.type().parked;
+        return column.type_version() == holding.type_version && !column.type().parked &&
+               !kept.home.type().parked;
     }
 
     [[nodiscard]] bool is_free(Entity entity) const {

@@ -271,7 +271,7 @@ Result Server::start(std::uint16_t port) {
     if (Result usable = check_for_httplib_clash(); !usable) return usable;
 #ifdef MSG_NOSIGNAL
     // The library ignores SIGPIPE for the whole program, which ClientSocket has no need of.
-    struct sigaction before {};
+    struct sigaction before{};
     sigaction(SIGPIPE, nullptr, &before);
     http_ = std::make_unique<Http>(queue_);
     sigaction(SIGPIPE, &before, nullptr);

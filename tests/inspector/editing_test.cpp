@@ -298,7 +298,7 @@ TEST_F(Editing, NumbersAreReadAsPeopleTypeThem) {
     EXPECT_EQ(world.get<Stats>(ship).speed, 12);
 
     // Whatever is accepted is what strtof() makes of the whole text, and the reverse.
-    std::mt19937 random{17};  // NOLINT(cert-msc32-c, cert-msc51-cpp): it is to be repeatable
+    std::mt19937 random{17};
     for (int i = 0; i < 400; ++i) {
         std::string text;
         for (auto n = 1 + random() % 4; n > 0; --n) text += "001..+-e"[random() % 8];
@@ -314,7 +314,7 @@ TEST_F(Editing, UndoingARandomSeriesOfEditsGivesTheWorldBack) {
     std::vector<Entity> all(6);
     world.spawn_n(all, Stats{});
     const weft::World before = weft::clone(world);
-    std::mt19937 random{4};  // NOLINT(cert-msc32-c, cert-msc51-cpp): it is to be repeatable
+    std::mt19937 random{4};
     for (int i = 0; i < 90; ++i) {
         all.clear();
         world.query<>().each([&](Entity entity) { all.push_back(entity); });

@@ -81,16 +81,14 @@ describe("a small world", () => {
     await page.fill("#query", "Spark");
     const handles = () => page.locator("#matches .pick .handle").allTextContents();
     await page.locator("#matches tbody").waitFor();
-    for (let i = 0; i < 5; i++) {
-      await page.mouse.move(500 + i, 300);
-      await refreshes("query");
-    }
+    await page.mouse.click(450, 300);
+    await refreshes("query");
     const before = await handles();
     await refreshes("query");
     assert.deepEqual(await handles(), before);
-    await page.locator("#matches .gone").first().waitFor();
+    await page.locator("#matches .gone").nth(1).waitFor();
     await page.mouse.move(0, 0);
-    await page.locator("#matches .gone").first().waitFor({ state: "detached" });
+    await page.locator("#matches .gone").nth(1).waitFor({ state: "detached" });
   });
 
   test("complete: a query is completed, and shows what was matched", async () => {
@@ -154,6 +152,7 @@ describe("a small world", () => {
     await page.fill("#query", "Health, (Follows, *)");
     await press("Apply Health.hp");
     await sees("#matches tr", /in blue.*hp: 70/);
+    await loses(".override", "Health.hp");
   });
 
   test("time: a frame is scrubbed to, compared, plotted and resumed from", async () => {
@@ -161,7 +160,7 @@ describe("a small world", () => {
     await press("Plot x");
     await sees(".plot", /ship: Position.x\d/);
     await page.locator("#scrub").fill("-10");
-    await sees("#frame-label", /^Frame/);
+    await sees("#frame-label", /^History frame/);
     await sees("#detail .changed", /^x.*was \d/);
     assert(!(await field("x").isEditable()));
     const x = await field("x").inputValue();

@@ -43,7 +43,7 @@ describe("the swarm at full size", () => {
     await page.locator("#matches .pick").first().waitFor();
     await press("Pause");
     await press("Earlier frame");
-    await sees("#frame-label", /^Frame/);
+    await sees("#frame-label", /^History frame/);
     await page.locator("#matches .pick").first().click();
     await press("Plot points");
     await sees("#detail .changed", "was");
@@ -94,6 +94,9 @@ describe("the outpost", () => {
     await sees("#incoming", "OwnedBy from");
     assert((await downloaded("Download tree")).entities[0].children.length >= 6);
     await page.locator("#scrub").fill("-20");
+    await press("Changes");
+    await sees("#changed", "Position.x");
+    await picture("outpost-changes");
     await press("Resume from here");
     await press("Graph");
     await sees("#graph-lines", "AlliedWith");

@@ -18,6 +18,7 @@ const area = byId("graph-area");
 /** @type {Map<string, string>} */
 const colours = new Map();
 let drawn = "";
+let centre = "";
 
 /** @param {Box} box */
 function boxView({ entity, edge }) {
@@ -138,7 +139,8 @@ export async function refreshGraph() {
   byId("graph-sheet").hidden = !graph;
   setText(byId("graph-note"), !graph ? note : graph.edges.length === 0 ? "It has no links." : "");
   const fresh = JSON.stringify([graph, area.clientWidth]);
-  if (!graph || fresh === drawn || isPointedAt(byId("graph-sheet"))) return;
+  if (!graph || fresh === drawn || (entity === centre && isPointedAt(byId("graph-sheet")))) return;
   drawn = fresh;
+  centre = entity;
   draw(graph);
 }

@@ -7,22 +7,19 @@ import { make, setText } from "./dom.js";
  * @typedef {{element: HTMLElement, update(item: Item): void}} View
  */
 
-/** Set from a change that the user made until the pointer next moves, a while later. */
-let freedAt = 0;
+let freeUntil = 0;
 
-/** Lets even the rows under the pointer change, to show the result of what the user has done. */
+/** Briefly lets even the rows under the pointer change, to show what the user has done. */
 export function letRowsMove() {
-  freedAt = performance.now();
+  freeUntil = performance.now() + 1000;
 }
-window.addEventListener("pointermove", () => {
-  if (performance.now() - freedAt > 1000) freedAt = 0;
-});
 
 /**
  * Whether the pointer is on something, which should then stand still.
  * @param {Element} [area]
  */
-export const isPointedAt = (area) => freedAt === 0 && Boolean(area?.matches(":hover"));
+export const isPointedAt = (area) =>
+  performance.now() > freeUntil && Boolean(area?.matches(":hover"));
 
 /**
  * Keeps an element for each item of a changing list. Those that stay are updated in place, so focus,

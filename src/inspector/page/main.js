@@ -6,7 +6,7 @@ import { refreshMemory } from "./memory.js";
 import { follow, go, place } from "./place.js";
 import { refreshPlots } from "./plots.js";
 import { refreshQuery } from "./query.js";
-import { keepFresh, refreshNow } from "./refresh.js";
+import { keepFresh, wakePanels } from "./refresh.js";
 import { refreshStatus } from "./status.js";
 import { refreshSystems } from "./systems.js";
 import { showTimeline } from "./timeline.js";
@@ -22,7 +22,7 @@ follow("view", () => {
   }
 });
 for (const key of /** @type {const} */ (["view", "entity", "query", "search", "frame"])) {
-  follow(key, refreshNow);
+  follow(key, wakePanels);
 }
 
 function focusEntity() {

@@ -16,6 +16,7 @@ export class Pager {
   #starts = new Map();
   #lastPage = 0;
   #ticket = 0;
+  #turned = false;
   #label = make("span");
   #first = this.#turn("«", "First page", () => 0);
   #previous = this.#turn("‹", "Previous page", () => Math.max(0, this.#page - 1));
@@ -41,7 +42,6 @@ export class Pager {
     this.#starts.clear();
     this.#ticket++;
     this.element.hidden = true;
-    letRowsMove();
   }
 
   /**
@@ -51,6 +51,7 @@ export class Pager {
    */
   jump(from, reply) {
     this.reset();
+    this.#turned = true;
     this.#page = Math.floor(from / rowsPerPage);
     return this.#present(reply);
   }
@@ -85,6 +86,8 @@ export class Pager {
     const range = `${count(before + 1)}–${count(before + rows.length)}`;
     const whole = total === undefined ? "" : ` of ${gaveUp ? "at least " : ""}${count(total)}`;
     setText(this.#label, rows.length === 0 ? "None" : range + whole);
+    if (this.#turned) letRowsMove();
+    this.#turned = false;
     await this.show(reply);
   }
 
@@ -98,7 +101,7 @@ export class Pager {
       this.#page = destination();
       // Where the page after that one starts is not known yet.
       enable(this.#next, false);
-      letRowsMove();
+      this.#turned = true;
       return this.refresh();
     });
   }

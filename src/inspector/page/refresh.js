@@ -49,8 +49,13 @@ export async function keepFresh(refresh, views) {
   }
 }
 
-/** Shows the result of what the user has done, without the rest. */
+/** Ends the panels' rests. */
+export function wakePanels() {
+  for (const wake of wakers) wake();
+}
+
+/** Shows the result of what the user has done, also under the pointer. */
 export function refreshNow() {
   letRowsMove();
-  for (const wake of wakers) wake();
+  wakePanels();
 }

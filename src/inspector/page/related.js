@@ -45,9 +45,11 @@ function overrideView({ key, label, part }) {
   const text = make("span");
   const where = linkView();
   const [revert, apply] = ["Revert", "Apply"].map((verb) => {
-    const element = button("edits", verb, () =>
-      change(verb.toLowerCase(), { entity: place.entity, key }),
-    );
+    const element = button("edits", verb, () => {
+      // A row that has the focus would stay.
+      byId("instance").focus({ preventScroll: true });
+      return change(verb.toLowerCase(), { entity: place.entity, key });
+    });
     element.ariaLabel = `${verb} ${label}`;
     return element;
   });

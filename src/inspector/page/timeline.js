@@ -35,8 +35,8 @@ export function showTimeline() {
   slider.min = String(1 - Math.max(held, 1));
   if (!pausing) slider.value = String((frame ?? last) - last);
   slider.ariaValueText = frame === undefined ? "now" : `frame ${frame}`;
-  const range = held > 0 ? `${count(first)}–${count(last)}` : "none";
-  const label = frame === undefined ? "Now. Frames held:" : `Frame ${count(frame)} of`;
+  const range = held > 0 ? `${count(first)}–${count(last)}` : "none yet";
+  const label = frame === undefined ? "Now. History frames:" : `History frame ${count(frame)} of`;
   setText(byId("frame-label"), `${label} ${range}`);
   enable(byId("earlier"), held > 0 && frame !== first);
   enable(byId("later"), frame !== undefined && frame < last);
