@@ -27,7 +27,10 @@ function heldView({ component, target, name: firstName, isEntity, ofPrefab }) {
   const id = isEntity ? first.element : name;
   const title = make("h3", "", ...(target ? ["(", id, ", ", second.element, ")"] : [id]));
   const mark = make("span", "before");
-  const remove = symbolButton("edits", "×", `Remove ${firstName}`, () => change("remove", owner));
+  const remove = symbolButton("edits", "×", `Remove ${firstName}`, () => {
+    byId("detail").focus({ preventScroll: true });
+    return change("remove", owner);
+  });
   remove.hidden = !owner.entity || Boolean(ofPrefab);
   const list = make("div");
   const note = make("div", "quiet");
@@ -68,11 +71,14 @@ const components = new Keyed(
   byId("components"),
   (/** @type {Held} */ held) => `${held.component} ${held.target}`,
   heldView,
+  // A pair that came or went would push the buttons of the overrides about.
+  byId("instance"),
 );
 
 /** @param {Detail} [detail] */
 function show(detail) {
   shown = detail;
+  if (!detail) components.clear();
   const isEntity = Boolean(detail && subject());
   byId("actions").hidden = !isEntity;
   for (const id of ["duplicate", "destroy", "save-tree", "reveal"]) {

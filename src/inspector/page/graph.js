@@ -14,6 +14,8 @@ import { place } from "./place.js";
  */
 
 const [boxWidth, boxHeight, leastGap, rowHeight] = [128, 40, 84, 50];
+/** How far a curve between two boxes of one column stands out. */
+const sideBend = 32;
 const area = byId("graph-area");
 /** @type {Map<string, string>} */
 const colours = new Map();
@@ -68,9 +70,9 @@ function layOut({ nodes, edges }) {
   });
 
   const columns = [...Map.groupBy(all.values(), (box) => box.column)].sort(([a], [b]) => a - b);
-  const room = (area.clientWidth - boxWidth - 2) / Math.max(1, columns.length - 1);
+  const room = (area.clientWidth - boxWidth - sideBend) / Math.max(1, columns.length - 1);
   const step = Math.min(Math.max(room, boxWidth + leastGap), 320);
-  const width = step * (columns.length - 1) + boxWidth;
+  const width = step * (columns.length - 1) + boxWidth + sideBend;
   const height = Math.max(...columns.map(([, list]) => list.length), 4) * rowHeight;
   const left = Math.max(0, (area.clientWidth - width) / 2);
   for (const [index, [, list]] of columns.entries()) {
@@ -95,7 +97,7 @@ function curve(left, right, pairs) {
   const beside = left.column === right.column;
   const [x1, y1] = [left.x + boxWidth, left.y + boxHeight / 2 - (left === right ? 8 : 0)];
   const [x2, y2] = [right.x + (beside ? boxWidth : 0), right.y + boxHeight / 2];
-  const bend = beside ? x1 + 40 : (x1 + x2) / 2;
+  const bend = beside ? x1 + sideBend : (x1 + x2) / 2;
   const path = svg("path", { d: `M${x1} ${y1}C${bend} ${y1} ${bend} ${y2} ${x2} ${y2}` });
   if (pairs.some((pair) => pair.from === left.key)) path.setAttribute("marker-end", "url(#arrow)");
   if (pairs.some((pair) => pair.from === right.key))

@@ -115,7 +115,7 @@ const pager = new Pager(
       ...(reply.linkColumns ?? []),
       ...(reply.columns ?? []),
     ]);
-    table.style.minWidth = `${columns.views.size * 130}px`;
+    table.style.minWidth = `${columns.views.size * 115}px`;
     rows.show(reply.rows);
     table.hidden = rows.views.size === 0;
     const stopped = "The search stopped early, to spare the game. Add a term that narrows it.";
