@@ -45,7 +45,7 @@ describe("the swarm at full size", () => {
     await press("Earlier frame");
     await sees("#frame-label", /^History frame/);
     await page.locator("#matches .pick").first().click();
-    await press("Plot points");
+    await press("Plot at.x");
     await sees("#detail .changed", "was");
     await picture("swarm-entities");
     await press("Graph");

@@ -13,7 +13,7 @@ import { place } from "./place.js";
  *   edge?: Edge}} Box It stands for an entity, or for the links of an edge that are left out.
  */
 
-const [boxWidth, boxHeight, leastGap, rowHeight] = [128, 40, 84, 50];
+const [boxWidth, boxHeight, leastGap, rowHeight] = [112, 40, 60, 50];
 /** How far a curve between two boxes of one column stands out. */
 const sideBend = 32;
 const area = byId("graph-area");
