@@ -100,5 +100,6 @@ describe("the outpost", () => {
     await press("Resume from here");
     await press("Graph");
     await sees("#graph-lines", "AlliedWith");
+    await page.locator("#dismiss").dispatchEvent("click");
   });
 });
