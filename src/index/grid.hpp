@@ -104,8 +104,9 @@ private:
     void rebuild();
     void choose_lattice();
     bool count_buckets();
-    void place_by_slot();
+    void place_by_slot(Slot* slots = nullptr);
     void place_by_handle();
+    void place_and_sort_buckets();
 
     /// Reads some slots of a word, and returns those of them that are somewhere.
     Word read(Slot first, Word bits, Points& points) const {
@@ -310,7 +311,8 @@ template <class Real, std::size_t D> bool Grid<Real, D>::count_buckets() {
     return in_order;
 }
 
-template <class Real, std::size_t D> void Grid<Real, D>::place_by_slot() {
+// If given, `slots` gets the slot of each item.
+template <class Real, std::size_t D> void Grid<Real, D>::place_by_slot(Slot* slots) {
     std::uint32_t* const next = starts.data() + 1;
     Item* const sorted = items.data();
     Points points{};
@@ -325,37 +327,35 @@ template <class Real, std::size_t D> void Grid<Real, D>::place_by_slot() {
         }
         for (const std::uint32_t bit : SetBits{bits})
             sorted[places[bit]] = item_at(points, bit, handles[bit]);
+        if (slots == nullptr) return;
+        for (const std::uint32_t bit : SetBits{bits}) slots[places[bit]] = first + bit;
     });
 }
 
 template <class Real, std::size_t D> void Grid<Real, D>::place_by_handle() {
-    staged_.clear();
-    staged_.reserve(items.capacity());
-    Points points{};
     // Of the indexes in the simulation, and of the local ones, counted from their first.
     std::uint32_t ends[2] = {};
     for_each_word([&](Slot first, Word bits) {
+        const Page& page = storage.page(first);
+        const std::uint32_t base = page.local ? first_local_index : 0;
+        std::uint32_t end = ends[page.local ? 1 : 0];
+        for (const std::uint32_t bit : SetBits{bits})
+            end = std::max(end, page.handles[offset_of(first) + bit].index() - base + 1);
+        ends[page.local ? 1 : 0] = end;
+    });
+    const std::uint32_t end = ends[0] + ends[1];
+    if (end / 4 > size_) return place_and_sort_buckets();
+
+    staged_.clear();
+    staged_.reserve(items.capacity());
+    Points points{};
+    for_each_word([&](Slot first, Word bits) {
         for (const std::uint32_t bit : SetBits{read(first, bits, points)}) {
             const Slot slot = first + bit;
-            const Entity entity = storage.handle(slot);
-            staged_.push_reserved({item_at(points, bit, entity), slot, places_[slot]});
-            if (WEFT_UNLIKELY(entity.is_local())) {
-                ends[1] = std::max(ends[1], entity.index() - first_local_index + 1);
-            } else {
-                ends[0] = std::max(ends[0], entity.index() + 1);
-            }
+            staged_.push_reserved(
+                {item_at(points, bit, storage.handle(slot)), slot, places_[slot]});
         }
     });
-    const auto place = [&](const Staged& one) {
-        items[places_[one.slot] = starts[one.bucket + 1]++] = one.item;
-    };
-    const std::uint32_t end = ends[0] + ends[1];
-    if (end / 32 > size_) {
-        std::sort(staged_.begin(), staged_.end(),
-                  [](const Staged& a, const Staged& b) { return a.item.entity < b.item.entity; });
-        for (const Staged& one : staged_) place(one);
-        return;
-    }
     // No two living entities have one index, so that can say where each goes.
     by_index_.clear();
     if (end > by_index_.capacity()) by_index_.reserve(std::size_t{end} / 2 * 3);
@@ -369,7 +369,37 @@ template <class Real, std::size_t D> void Grid<Real, D>::place_by_handle() {
         by_index_[packed] = i;
         packed += i != none ? 1 : 0;
     }
-    for (std::size_t i = 0; i < packed; ++i) place(staged_[by_index_[i]]);
+    for (std::size_t i = 0; i < packed; ++i) {
+        const Staged& one = staged_[by_index_[i]];
+        items[places_[one.slot] = starts[one.bucket + 1]++] = one.item;
+    }
+}
+
+// For indexes that lie far apart. Buckets are short, so sorting each costs less than sorting all.
+template <class Real, std::size_t D> void Grid<Real, D>::place_and_sort_buckets() {
+    staged_.reserve(items.capacity());
+    by_index_.clear();
+    by_index_.reserve(items.capacity() + 1);
+    by_index_.resize_for_overwrite(size_ + 1);
+    Slot* const slots = by_index_.data();
+    place_by_slot(slots);
+    // With the first of each bucket marked, one flat loop finds the buckets that are out of order.
+    constexpr Slot is_first = Slot{1} << 31U;
+    static_assert(slot_limit <= is_first);
+    slots[size_] = is_first;
+    for (const std::uint32_t start : starts) slots[start] |= is_first;
+    Item* const sorted = items.data();
+    for (std::uint32_t place = 1; place < size_; ++place) {
+        const Slot falls = sorted[place].entity.bits() < sorted[place - 1].entity.bits() ? 1 : 0;
+        if (WEFT_LIKELY((falls & ~slots[place] >> 31U) == 0)) continue;
+        while ((slots[place] & is_first) == 0) --place;
+        staged_.clear();
+        for (auto at = place; at == place || (slots[at] & is_first) == 0; ++at)
+            staged_.push_reserved({sorted[at], slots[at] & ~is_first, 0});
+        std::sort(staged_.begin(), staged_.end(),
+                  [](const Staged& a, const Staged& b) { return a.item.entity < b.item.entity; });
+        for (const Staged& one : staged_) sorted[places_[one.slot] = place++] = one.item;
+    }
 }
 
 }  // namespace weft::detail

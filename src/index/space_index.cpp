@@ -5,6 +5,7 @@
 #include <immintrin.h>
 #endif
 
+#include "base/hash_prefetch.hpp"
 #include "index/grid.hpp"
 
 namespace weft::detail {
@@ -279,6 +280,15 @@ WEFT_INLINE const SpaceIndex& current_space(IndexCore& core) {
     return static_cast<SpaceIndex&>(core);
 }
 
+// The caller is about to look up what was found. Neighbours' far records lie nowhere near each
+// other, so each would wait for memory in turn.
+WEFT_INLINE void prefetch_far_records(const EntityTable& table, EntityList& found) {
+    if (WEFT_LIKELY(table.far_records.size() < 4096)) return;
+    for (const Entity entity : std::span{found.begin(), std::min<std::size_t>(found.size(), 32)}) {
+        if (entity.index() >= table.dense.size()) prefetch_entry(table.far_records, entity.index());
+    }
+}
+
 }  // namespace
 
 IndexCore& make_space_index(Storage& storage, Column& column, const IndexSpec& spec) {
@@ -288,10 +298,12 @@ IndexCore& make_space_index(Storage& storage, Column& column, const IndexSpec& s
 
 void space_within(IndexCore& core, const double* centre, double radius, EntityList& out) {
     current_space(core).within(centre, radius, out);
+    prefetch_far_records(core.storage.entities, out);
 }
 
 void space_in_box(IndexCore& core, const double* low, const double* high, EntityList& out) {
     current_space(core).in_box(low, high, out);
+    prefetch_far_records(core.storage.entities, out);
 }
 
 void space_nearest(IndexCore& core, const double* centre, std::size_t count, double radius,
