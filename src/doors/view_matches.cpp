@@ -24,7 +24,7 @@ std::vector<ValueTerm> value_terms(const Query<>& query) {
 std::size_t list_matches(Query<> query, bool hidden_too, std::size_t skipped, std::size_t most,
                          std::vector<Entity>& out) {
     QuerySpec& spec = Internals::spec(query);
-    if (hidden_too) spec.flags.sees_disabled = spec.flags.sees_prefabs = true;
+    if (hidden_too) see_hidden(spec);
     std::size_t total = 0;
     Pass pass{spec, Purpose::whole_pages};
     for (Cursor cursor{pass}; cursor.next();) {

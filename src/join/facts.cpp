@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "query/contents.hpp"
+#include "query/matcher.hpp"
 
 namespace weft::detail {
 namespace {
@@ -147,6 +148,11 @@ Facts::~Facts() {
 bool Facts::prepare(const FixedVariables& fixed) {
     hide_disabled_ = graph.registry.disabled->empty() ? 0 : ~std::uint64_t{spec.sees_disabled};
     hide_prefabs_ = graph.registry.prefab->empty() ? 0 : ~std::uint64_t{spec.sees_prefabs};
+    ghosts_ = static_cast<const Matcher&>(graph).ghosts;
+    const auto shows_ghosts = [&](const JoinTerm& term) {
+        return term.key.column == ghosts_ && term.op != Op::exclude && (term.names() & 1U) != 0;
+    };
+    hide_ghosts_ = ghosts_ != nullptr && std::ranges::none_of(spec.terms, shows_ghosts) ? 1 : 0;
     settled = fixed.which & spec.required;
     for (std::size_t number = 0; number < facts_.size(); ++number) {
         const JoinTerm& term = spec.terms[number];
@@ -216,6 +222,7 @@ Word Facts::admitted(std::uint32_t variable, const Page& page, std::uint32_t w, 
         }
     }
     if (hides(hide_disabled_, variable)) found &= ~graph.registry.disabled->words(page.number)[w];
+    if (hides(hide_ghosts_, variable)) found &= ~ghosts_->words(page.number)[w];
     if (hides(hide_prefabs_, variable))
         found &= ~(graph.registry.prefab->words(page.number)[w] | page.in_prefab[w]);
     return found;

@@ -101,7 +101,7 @@ public:
 
     /// Whether there are entities that the variable may not stand for.
     [[nodiscard]] bool is_choosy(std::uint32_t variable) const {
-        return variable == 0 || hides(hide_disabled_ | hide_prefabs_, variable);
+        return variable == 0 || hides(hide_disabled_ | hide_prefabs_ | hide_ghosts_, variable);
     }
     [[nodiscard]] bool admits(std::uint32_t variable, Ref ref) const;
     /// The same, for some slots of one word.
@@ -132,6 +132,9 @@ private:
     /// A bit for each variable, and for `anyone`. Zero while the world has no such entity.
     std::uint64_t hide_disabled_ = 0;
     std::uint64_t hide_prefabs_ = 0;
+    /// Only the join's own entity is kept from being a ghost: the others are looked up.
+    std::uint64_t hide_ghosts_ = 0;
+    const Column* ghosts_ = nullptr;
 };
 
 }  // namespace weft::detail

@@ -99,7 +99,7 @@ void destroy_all(const QuerySpec& spec) {
 void clear_world(Storage& storage) {
     Call{storage, "clear", nullptr, {}}.require_unlocked();
     QuerySpec everything{storage, false};
-    everything.flags.sees_disabled = everything.flags.sees_prefabs = true;
+    see_hidden(everything);
     destroy_all(everything);
 }
 

@@ -131,16 +131,9 @@ WatchState::WatchState(State& world, const QuerySpec& query)
     Finally undo{[this] { leave(); }};
     state.open_watches += is_open ? 1 : 0;
     state.watches.push_back(this);
-    const auto subscribe = [&](Column& column) {
-        Vector<WatchState*>& listed = column.open_observers().watches;
-        if (!listed.empty() && listed.back() == this) return;
-        columns.reserve(columns.size() + 1);
-        listed.push_back(this);
-        columns.push_reserved(&column);
-        column.refresh_hooks();
-    };
     subscribe(*state.registry.disabled);
     subscribe(*state.registry.prefab);
+    if (state.ghosts != nullptr) subscribe(*state.ghosts);
     if (spec.flags.has_parent_term) subscribe(*state.registry.child_of);
     bool any_relation = false;
     for (const Term& term : spec.terms()) {
@@ -157,6 +150,15 @@ WatchState::WatchState(State& world, const QuerySpec& query)
     count_interest(1);
     start_afresh();
     undo.dismiss();
+}
+
+void WatchState::subscribe(Column& column) {
+    Vector<WatchState*>& listed = column.open_observers().watches;
+    if (!listed.empty() && listed.back() == this) return;
+    columns.reserve(columns.size() + 1);
+    listed.push_back(this);
+    columns.push_reserved(&column);
+    column.refresh_hooks();
 }
 
 void WatchState::open_chains(const Column* relation) {

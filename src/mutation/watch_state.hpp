@@ -17,6 +17,8 @@ enum class LinkInterest : std::uint8_t {
 struct WatchState : Pinned {
     WatchState(State& world, const QuerySpec& query);
 
+    /// Hears of the column's changes. It must be the column's newest watch, or none of them.
+    void subscribe(Column& column);
     /// Makes the present matches the members, with nothing to drain.
     void start_afresh();
     /// Gives a chain to each term that needs one, or will once `relation` is transitive.

@@ -49,6 +49,8 @@ struct Matcher : Graph {
     /// Null until a lookup needs it.
     NameIndex* names = nullptr;
     SharedLock names_lock;
+    /// The tag of a partition's copies, which queries pass over and indexes do not. Mostly null.
+    Column* ghosts = nullptr;
 };
 
 inline Matcher& matcher_of(Storage& storage) { return static_cast<Matcher&>(storage); }
@@ -71,7 +73,12 @@ Word passing(const Graph& graph, const Term& term, const Key& key, const Page& p
 void refine(const QuerySpec& spec, const Page& page, std::uint32_t words, Word* mask,
             MatchRules rules);
 
-/// The rule that hides disabled entities, prefabs and their descendants from a query.
+/// Whether a term asks about Matcher::ghosts, other than by excluding it.
+WEFT_PURE bool sees_ghosts(const QuerySpec& spec);
+/// Lets the query match whatever Hiding would drop.
+void see_hidden(QuerySpec& spec);
+
+/// The rule that hides disabled entities, ghosts, prefabs and their descendants from a query.
 class Hiding {
 public:
     WEFT_INLINE explicit Hiding(const QuerySpec& spec) {
@@ -80,16 +87,20 @@ public:
             disabled_ = registry.disabled;
         if (registry.prefab->block_count != 0 && !spec.flags.sees_prefabs)
             prefab_ = registry.prefab;
+        const Column* ghosts = static_cast<const Matcher&>(spec.storage()).ghosts;
+        if (WEFT_UNLIKELY(ghosts != nullptr) && ghosts->block_count != 0 && !sees_ghosts(spec))
+            ghosts_ = ghosts;
     }
 
     [[nodiscard]] WEFT_INLINE bool hides_any() const {
-        return disabled_ != nullptr || prefab_ != nullptr;
+        return disabled_ != nullptr || prefab_ != nullptr || ghosts_ != nullptr;
     }
     /// Drops the hidden slots from a page's bits that start at word `first`.
     template <class Bits>
     WEFT_INLINE void drop(Bits& bits, const Page& page, std::uint32_t number,
                           std::uint32_t first) const {
         if (disabled_ != nullptr) bits.drop(disabled_->words(number) + first);
+        if (WEFT_UNLIKELY(ghosts_ != nullptr)) bits.drop(ghosts_->words(number) + first);
         if (prefab_ == nullptr) return;
         bits.drop(prefab_->words(number) + first);
         bits.drop(page.in_prefab + first);
@@ -98,6 +109,7 @@ public:
 private:
     const Column* disabled_ = nullptr;
     const Column* prefab_ = nullptr;
+    const Column* ghosts_ = nullptr;
 };
 
 /// Writes `Count` words of the page's matches, from word `first` on, to the same words of `mask`.

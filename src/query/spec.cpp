@@ -28,6 +28,20 @@ void check_id(const Storage& storage, const Key& key, Test test, Access access) 
 
 }  // namespace
 
+bool sees_ghosts(const QuerySpec& spec) {
+    const Column* ghosts = matcher_of(spec.storage()).ghosts;
+    return std::ranges::any_of(spec.terms(), [&](const Term& term) {
+        return term.key.column == ghosts && !term.key.pair && term.op != Op::exclude &&
+               (term.test == Test::holds || is_filter(term.test));
+    });
+}
+
+void see_hidden(QuerySpec& spec) {
+    spec.flags.sees_disabled = spec.flags.sees_prefabs = true;
+    if (const Column* ghosts = matcher_of(spec.storage()).ghosts)
+        spec.add(key_of(ghosts->id), Op::optional);
+}
+
 struct QuerySpec::Spill : Pinned {
     explicit Spill(Storage& world) : storage(world), terms(world.heap), name(world.heap) {}
     ~Spill() {
