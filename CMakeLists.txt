@@ -38,7 +38,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 # A module may use those listed before it.
-foreach(module IN ITEMS tbb io net c inspector)
+foreach(module IN ITEMS tbb io net mpi c inspector)
     add_subdirectory(src/${module})
 endforeach()
 

@@ -131,8 +131,9 @@ function(_weft_install_library name)
         ${weft_module_dependencies})
     get_target_property(type ${target} TYPE)
     if(type STREQUAL "SHARED_LIBRARY")
-        # It is already linked to its third-party libraries, so its users need not find them.
-        set(needs_LIBRARIES "")
+        # It is already linked to its third-party libraries, so its users need not find them,
+        # except for MPI, which they call too.
+        list(FILTER needs_LIBRARIES INCLUDE REGEX "^MPI$")
         set(needs_PACKAGES "")
         set(needs_PKG_CONFIG "")
     endif()

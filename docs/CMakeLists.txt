@@ -24,7 +24,7 @@ endforeach()
 
 function(weft_add_docs_program name code)
     set(modules "")
-    foreach(module IN ITEMS tbb io net inspector)
+    foreach(module IN ITEMS tbb io net mpi inspector)
         if(code MATCHES "#include <weft/${module}\\.hpp>")
             list(APPEND modules weft::${module})
         endif()

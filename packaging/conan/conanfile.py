@@ -67,7 +67,8 @@ class Weft(ConanFile):  # type: ignore
 
     def generate(self) -> None:
         toolchain = CMakeToolchain(self)
-        toolchain.cache_variables.update(BUILD_TESTING=False, WEFT_BUILD_EXAMPLES=False)
+        # weft::mpi must be built with the MPI of the machine that runs it.
+        toolchain.cache_variables.update(BUILD_TESTING=False, WEFT_BUILD_EXAMPLES=False, WEFT_MPI=False)
         for module in MODULES:
             toolchain.cache_variables[f"WEFT_{module.upper()}"] = self._has(module)
         toolchain.generate()

@@ -114,6 +114,9 @@ Bytes unseal(Content content, Bytes input, const Limits& limits, std::vector<std
                ", and this program reads versions 1 and 2. Use a newer program.");
     }
     if (found != content) {
+        if (content == Content::checkpoint) refuse("it is not part of a checkpoint.");
+        if (found == Content::checkpoint)
+            refuse("it is part of a checkpoint. Give its folder to Partition::load().");
         refuse(content == Content::save ? "it is not a save. For a delta, use apply_delta()."
                                         : "it is not a delta. For a save, use load().");
     }

@@ -6,7 +6,7 @@
 
 namespace weft::detail::io {
 
-enum class Content : std::uint8_t { save = 'S', delta = 'D', part = 'P' };
+enum class Content : std::uint8_t { save = 'S', delta = 'D', part = 'P', checkpoint = 'C' };
 
 /// Whether the input claims to be a saved part of a world.
 bool is_part(Bytes input);

@@ -16,12 +16,15 @@ struct Scope {
     std::optional<std::vector<Entity>> ids;
     std::uint32_t first_index = 0;
     std::uint32_t end_index = none;
+    /// If set, only the entities that pass it are covered, components too.
+    std::function<bool(Entity)> only{};
 
     [[nodiscard]] bool has_id(Entity id) const {
         return !ids || std::ranges::binary_search(*ids, id);
     }
     /// Components, as holders of other ids, are always covered.
     [[nodiscard]] bool has_entity(Entity entity) const {
+        if (only && !only(entity)) return false;
         return is_component_id(entity) ||
                (!entity.is_local() && entity.index() >= first_index && entity.index() < end_index);
     }

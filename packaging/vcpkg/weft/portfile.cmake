@@ -8,8 +8,9 @@ if("c" IN_LIST FEATURES)
     set(VCPKG_POLICY_DLLS_IN_STATIC_LIBRARY enabled)
 endif()
 
+# weft::mpi must be built with the MPI of the machine that runs it.
 vcpkg_cmake_configure(SOURCE_PATH "${SOURCE_PATH}"
-    OPTIONS ${options} -DBUILD_TESTING=OFF -DWEFT_BUILD_EXAMPLES=OFF)
+    OPTIONS ${options} -DBUILD_TESTING=OFF -DWEFT_BUILD_EXAMPLES=OFF -DWEFT_MPI=OFF)
 vcpkg_cmake_install()
 vcpkg_cmake_config_fixup(CONFIG_PATH lib/cmake/weft)
 vcpkg_fixup_pkgconfig()
