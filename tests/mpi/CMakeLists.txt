@@ -13,7 +13,8 @@ set(environment
 set(launch "${MPIEXEC_EXECUTABLE}" ${MPIEXEC_NUMPROC_FLAG})
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
-weft_add_test(mpi_test SOURCES main.cpp ${sources} LIBRARIES weft::mpi weft::io weft_test_support)
+weft_add_test(mpi_test SOURCES main.cpp ${sources} LIBRARIES weft::mpi weft::io weft_test_support
+    NO_PRECOMPILED)
 set_target_properties(mpi_test PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # Optimising them would take far longer than it saves.
 target_compile_options(mpi_test PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
