@@ -48,7 +48,9 @@ private:
     }
 
     void write_links() {
-        std::ranges::stable_sort(links_, {}, &IdView::serial);
+        std::ranges::sort(links_, {}, [](const IdView& link) {
+            return std::tuple{link.serial, link.holder, link.column.id()};
+        });
         out_.body.count(links_.size());
         for (const IdView& link : links_) {
             const Entity target = link.is_pair() ? world_.handle(link.target) : Entity{};

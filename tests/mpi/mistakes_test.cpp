@@ -82,7 +82,8 @@ WEFT_FIELDS(Mass, kilos);
 }  // namespace wide
 
 TEST_F(Mistake, RanksWithDifferentFieldsAreToldWhich) {
-    rank == 3 ? world.component<wide::Mass>().id() : world.component<narrow::Mass>().id();
+    if (rank == 3) world.component<wide::Mass>();
+    if (rank != 3) world.component<narrow::Mass>();
     expect_refusal(ErrorCode::name_conflict,
                    {"Mass", "{kilos: f32} on rank 0", "{kilos: f64} on rank 3"});
 }
