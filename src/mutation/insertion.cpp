@@ -300,6 +300,21 @@ WEFT_INLINE bool link_plain(State& state, Column* relation, Entity entity, Entit
 
 }  // namespace
 
+void store_plain_fields(Block& block, std::uint32_t offset, std::uint32_t count,
+                        const Source& source) {
+    const TypeInfo& type = *block.column->type;
+    alignas(max_fields_alignment) std::byte defaults[max_fields_size];
+    if (source.from == nullptr) type.construct(type, defaults);
+    const void* const whole = source.from != nullptr ? source.from : defaults;
+    std::byte* const values = block.column->values(block);
+    for (const ShapeField& field : std::span{type.shape->fields, type.shape->field_count}) {
+        for (std::uint32_t i = 0; i < count; ++i) {
+            copy_value(lane_element(values, field, offset + i), byte_offset(whole, field.offset),
+                       field.shape->size);
+        }
+    }
+}
+
 void require_addable(const Call& call, const Source& source) {
     const Key& key = *call.key;
     if (key.is_wildcard())

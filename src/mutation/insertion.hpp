@@ -10,14 +10,21 @@ namespace weft::detail {
 WEFT_INLINE bool is_plain(const Column& column, const Source& source) {
     if ((column.hooks & Hook::general) != 0 || column.retired) return false;
     if (column.is_tag()) return true;
-    if (column.layout != Layout::paged || source.construct != nullptr) return false;
+    if (column.layout == Layout::sparse || source.construct != nullptr) return false;
     // The default of a component that is defined by its fields is only bytes.
     return source.from != nullptr ? column.type->copy != nullptr
                                   : column.role == Role::defined && column.type->shape != nullptr;
 }
-/// Writes such a value, of a type that is no tag, and returns its address.
+/// Writes such a value, for each of `count` neighbours, under the `fields` layout.
+void store_plain_fields(Block& block, std::uint32_t offset, std::uint32_t count,
+                        const Source& source);
+/// Writes such a value, of a type that is no tag, and returns its address; null if it has none.
 WEFT_INLINE std::byte* store_plain(Block& block, std::uint32_t offset, const Source& source) {
     const TypeInfo& type = *block.column->type;
+    if (WEFT_UNLIKELY(block.column->layout == Layout::fields)) {
+        store_plain_fields(block, offset, 1, source);
+        return nullptr;
+    }
     std::byte* value = block.column->values(block) + offset * type.size;
     if (WEFT_LIKELY(source.from != nullptr)) {
         copy_value(value, source.from, type.size);

@@ -112,6 +112,8 @@ bool list_plain_columns(std::span<const Part> parts, Recipe& recipe) {
 void fill_values(Block& block, const Claim& claim, const Source& source) {
     const std::size_t size = block.column->type->size;
     if (size == 0) return;
+    if (block.column->layout == Layout::fields)
+        return store_plain_fields(block, offset_of(claim.slot), claim.count, source);
     std::byte* const first = store_plain(block, offset_of(claim.slot), source);
     for (std::size_t done = size, all = size * claim.count; done < all; done *= 2)
         std::memcpy(first + done, first, std::min(done, all - done));

@@ -203,7 +203,11 @@ bool RuntimeShape::store(const Shape& leaf, void* to, const FieldValue& value) {
 
 void RuntimeShape::construct(void* value) const {
     if (size() == 0) return;
-    construct_value(root_, value);
+    if (trivial()) {
+        std::memset(value, 0, size());
+    } else {
+        construct_value(root_, value);
+    }
     if (construct_ != nullptr) construct_(value, context_);
     Finally undo{[&] { destroy(value); }};
     for (std::size_t i = 0; i < fields_.size(); ++i) {
