@@ -133,10 +133,19 @@ InboxPosition& EventQueue::add_position(std::string_view name, std::uint64_t nex
     return position;
 }
 
-void Timeline::assign(const Timeline& from, const Storage& world) {
+void Timeline::assign(const Timeline& from, const Storage& world,
+                      const TypeInfo& (*own_type)(void* context, const TypeInfo& type),
+                      void* context) {
+    const auto own = [&](const TypeInfo& type) -> const TypeInfo& {
+        return type.defined ? own_type(context, type) : type;
+    };
+    // The world knows only its own of the two.
+    const auto is_left_out = [&](const TypeInfo& type) {
+        return is_transient(world, type) || (type.defined && is_transient(world, own(type)));
+    };
     for (const EventQueue* queue : from.queues) {
         const TypeInfo& type = *queue->type;
-        if (type.size == 0 || type.copy != nullptr || is_transient(world, type)) continue;
+        if (type.size == 0 || type.copy != nullptr || is_left_out(type)) continue;
         world.fail(ErrorCode::unsupported,
                    "The event " + std::string{type.label()} +
                        " cannot be copied, so a snapshot cannot hold it. Make it copyable, or mark "
@@ -146,9 +155,10 @@ void Timeline::assign(const Timeline& from, const Storage& world) {
     truncate(queues, from.queues.size());
     for (std::size_t i = 0; i < from.queues.size(); ++i) {
         const EventQueue& queue = *from.queues[i];
-        if (i < queues.size() && queues[i]->type != queue.type) truncate(queues, i);
-        copy_queue(i < queues.size() ? *queues[i] : append_new(queues, *queue.type), queue,
-                   !is_transient(world, *queue.type));
+        const TypeInfo& type = own(*queue.type);
+        if (i < queues.size() && queues[i]->type != &type) truncate(queues, i);
+        copy_queue(i < queues.size() ? *queues[i] : append_new(queues, type), queue,
+                   !is_left_out(*queue.type));
     }
     truncate(clocks, from.clocks.size());
     for (std::size_t i = 0; i < from.clocks.size(); ++i)

@@ -87,7 +87,15 @@ struct Timeline : Pinned {
 
     /// Becomes a copy, reusing its memory. Events of types that are transient in `world` are left
     /// out; any other that cannot be copied is an error, before anything has changed.
-    void assign(const Timeline& from, const Storage& world);
+    /// Each world and archive has a TypeInfo of its own for a run-time component:
+    /// `own_type(const TypeInfo&)` gives this timeline's for one of the other's.
+    template <class OwnType>
+    void assign(const Timeline& from, const Storage& world, OwnType own_type) {
+        const auto call = [](void* self, const TypeInfo& type) -> const TypeInfo& {
+            return (*static_cast<OwnType*>(self))(type);
+        };
+        assign(from, world, call, &own_type);
+    }
     /// Makes the room that another timeline of the same world has promised, before replacing it.
     void keep_promises(const Timeline& of);
     /// Both must be on one Heap.
@@ -112,6 +120,8 @@ struct Timeline : Pinned {
     bool follows_resources = false;
 
 private:
+    void assign(const Timeline& from, const Storage& world,
+                const TypeInfo& (*own_type)(void* context, const TypeInfo& type), void* context);
     void mark_followers(const TypeInfo& type) noexcept;
 };
 

@@ -226,7 +226,9 @@ void capture_frame(const State& state, Archive& archive, const char* operation, 
     const StructureLock lock{state};
     Recorder out{state, archive, operation, transfer};
     // First what runs copy constructors, which may still reserve memory and so move an array.
-    out.frame.timeline.assign(state.timeline, state);
+    out.frame.timeline.assign(state.timeline, state, [&](const TypeInfo& type) -> const TypeInfo& {
+        return archive.type_of(*state.registry.find(type));
+    });
     save_columns(out);
     save_entities(out);
     save_pages(out);

@@ -89,7 +89,8 @@ void Recorder::prepare_next_capture() {
         while (!archive.stock.empty()) archive.chunks.release(*archive.stock.pop_back());
     }};
     next.reserve_like(frame);
-    next.timeline.assign(frame.timeline, state);
+    next.timeline.assign(frame.timeline, state,
+                         [](const TypeInfo& type) -> const TypeInfo& { return type; });
     for (const Piece& piece : frame.pieces) {
         const Chunk& chunk = *piece.chunk;
         const bool plain = chunk.owned == nullptr && chunk.form != Chunk::Form::list;

@@ -63,7 +63,10 @@ void Restoration::plan() {
             plan_holders(column, binding.saved != nullptr ? binding.saved->holders : Range{}, 0);
         if (column.outgoing != nullptr) plan_pairs(column, binding);
     }
-    plan_.timeline.assign(frame_.timeline, state_);
+    plan_.timeline.assign(frame_.timeline, state_, [&](const TypeInfo& type) -> const TypeInfo& {
+        const auto* saved = std::ranges::find(frame_.columns, &type, &SavedColumn::type);
+        return *plan_.columns[static_cast<std::size_t>(saved - frame_.columns.begin())]->type;
+    });
     plan_.timeline.keep_promises(state_.timeline);
     plan_resources();
     plan_watches();
