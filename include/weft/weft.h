@@ -426,6 +426,12 @@ WEFT_API weft_status weft_find(const weft_world* world, weft_entity entity, weft
                                const void** value);
 /// Assigns the value, in any layout, to the object at `out`.
 WEFT_API weft_status weft_read(const weft_world* world, weft_entity entity, weft_id id, void* out);
+/// Lists the address of each field of the value, in any layout, valid as that of weft_get() is.
+WEFT_API weft_status weft_get_fields(const weft_world* world, weft_entity entity, weft_id id,
+                                     const void** out, size_t capacity, size_t* count);
+/// The same, for writing, as weft_get_mut().
+WEFT_API weft_status weft_get_fields_mut(weft_world* world, weft_entity entity, weft_id id,
+                                         void** out, size_t capacity, size_t* count);
 /// Tells change filters and listeners that the value was written.
 WEFT_API weft_status weft_modified(weft_world* world, weft_entity entity, weft_id id);
 /// Lists all that the entity holds: components by name, entity tags, then pairs as linked.
@@ -438,8 +444,49 @@ WEFT_API weft_status weft_describe(const weft_world* world, weft_entity entity, 
 WEFT_API weft_status weft_set_resource(weft_world* world, weft_entity component, const void* value);
 /// That value's address, for reading and writing until it is removed; or null.
 WEFT_API void* weft_find_resource(const weft_world* world, weft_entity component);
+/// The same, and it counts as a write for weft_system_if_resource_changed().
+WEFT_API void* weft_find_resource_mut(weft_world* world, weft_entity component);
 /// Destroys it. `removed` is optional.
 WEFT_API weft_status weft_remove_resource(weft_world* world, weft_entity component, bool* removed);
+
+/// @}
+/// \name Many entities in one call
+/// For a language that pays for each call. Each has the result of a loop over the entities. One
+/// that is dead at the start, where that is a mistake, changes nothing. After any other failure
+/// those before it stay done.
+/// @{
+
+/// A value of one id for each of several entities: whole, field by field, or both.
+typedef struct weft_arrays {
+    /// Optional: the first entity's value. The calls that set values only read it.
+    void* whole;
+    /// The bytes from one whole value to the next. With 0, one value serves for all.
+    size_t stride;
+    /// Optional: a pointer for each of the type's fields, which is null or else an array with that
+    /// field of each entity, without gaps. It overrides `whole`. The field must be plain bytes.
+    void* const* fields;
+} weft_arrays;
+
+/// As weft_spawn_n(), with `values` beside the `ids` in place of `desc->values`. What they do not
+/// give is the default. Listeners see each entity with its own values.
+WEFT_API weft_status weft_spawn_many(weft_world* world, const weft_spawn_desc* desc,
+                                     const weft_arrays* values, size_t count,
+                                     weft_entity* entities);
+/// As weft_read() for each entity. Fails, with nothing written, if one lacks the id.
+WEFT_API weft_status weft_read_many(const weft_world* world, const weft_entity* entities,
+                                    size_t count, weft_id id, const weft_arrays* out);
+/// As weft_set() for each. Without `whole`, the other fields stay, or are the default if it is new.
+WEFT_API weft_status weft_set_many(weft_world* world, const weft_entity* entities, size_t count,
+                                   weft_id id, const weft_arrays* values);
+/// As weft_add() for each. The optional `added` counts those that lacked the id.
+WEFT_API weft_status weft_add_many(weft_world* world, const weft_entity* entities, size_t count,
+                                   weft_id id, size_t* added);
+/// As weft_remove() for each. The optional `removed` counts those that had the id.
+WEFT_API weft_status weft_remove_many(weft_world* world, const weft_entity* entities, size_t count,
+                                      weft_id id, size_t* removed);
+/// As weft_destroy() for each. The optional `destroyed` counts those that were alive at their turn.
+WEFT_API weft_status weft_destroy_many(weft_world* world, const weft_entity* entities, size_t count,
+                                       size_t* destroyed);
 
 /// @}
 /// \name Relationships and names
@@ -537,7 +584,7 @@ WEFT_API weft_status weft_unlink_instance(weft_world* world, weft_entity instanc
 /// \name Queries
 /// @{
 
-/// The kinds of term. The first four give values, numbered from 0 in the order listed.
+/// The kinds of term. The first four and the last two give values, numbered from 0 as listed.
 enum {
     WEFT_TERM_READ = 0,            ///< Requires the id, and gives its value for reading.
     WEFT_TERM_WRITE = 1,           ///< The same, for writing.
@@ -550,6 +597,10 @@ enum {
     WEFT_TERM_CHANGED = 8,         ///< Added, set or accessed for writing since then.
     WEFT_TERM_REMOVED = 9,         ///< Removed since then.
     WEFT_TERM_BELOW = 10,          ///< Requires a descendant of the entity that is given as the id.
+    /// Requires an ancestor with the component, and gives the nearest one's value for reading. To
+    /// follow another relation than WEFT_CHILD_OF, give `weft_pair(component, relation)`.
+    WEFT_TERM_UP = 11,
+    WEFT_TERM_UP_OPTIONAL = 12,  ///< The same, but gives null if no ancestor has it.
 };
 /// One condition of a query.
 typedef struct weft_term {
@@ -585,6 +636,9 @@ WEFT_API weft_status weft_query_values(const weft_query* query, weft_term* out, 
                                        size_t* count);
 /// Counts the matches. It consumes no changes.
 WEFT_API weft_status weft_query_count(const weft_query* query, size_t* count);
+/// Lists the matches, in no promised order. It consumes no changes, and counts as no write.
+WEFT_API weft_status weft_query_entities(const weft_query* query, weft_entity* out, size_t capacity,
+                                         size_t* count);
 /// Whether the entity matches. It consumes no changes.
 WEFT_API bool weft_query_contains(const weft_query* query, weft_entity entity);
 /// Adds the id to every match. Each batch has the result of a loop over the present matches.
@@ -619,6 +673,9 @@ typedef struct weft_span {
     /// For each, under WEFT_LAYOUT_FIELDS and where present, an array of `count` elements for each
     /// field: `fields[term][field]`. Otherwise `fields[term]` is null.
     void* const* const* fields;
+    /// Null unless the query has a WEFT_TERM_UP, which makes `count` 1. Then, for each value, the
+    /// ancestor that it is from, or else 0.
+    const weft_entity* ancestors;
 } weft_span;
 
 /// The ways to step through matches.
@@ -633,6 +690,17 @@ enum {
 typedef struct weft_cursor weft_cursor;
 /// Makes a cursor. `step` is a WEFT_STEP_.
 WEFT_API weft_status weft_cursor_create(weft_query* query, uint32_t step, weft_cursor** cursor);
+/// The order of a sorted cursor: by group, then by key, then by handle. Give one or both.
+typedef struct weft_order_desc {
+    size_t struct_size;     ///< The struct's sizeof.
+    const char* field;      ///< The key, as for an ordered index. NaN comes last.
+    weft_entity component;  ///< Whose field it is. Entities without it are left out.
+    weft_entity group_by;   ///< A relation. Groups go by first target, after those without one.
+} weft_order_desc;
+/// Makes a cursor with WEFT_STEP_ENTITIES over a copy of the query, in order. Keep it, and each
+/// pass sorts only what has changed; unless it was made during a pass or a callback.
+WEFT_API weft_status weft_cursor_create_sorted(weft_query* query, const weft_order_desc* order,
+                                               weft_cursor** cursor);
 /// Abandons the pass, if there is one, and frees the cursor.
 WEFT_API void weft_cursor_destroy(weft_cursor* cursor);
 /// Gives the next matches, valid until the next call on this cursor; or WEFT_DONE until a reset.
@@ -640,6 +708,24 @@ WEFT_API weft_status weft_cursor_next(weft_cursor* cursor, const weft_span** spa
 /// Abandons the pass, so that the next step starts another. Change filters keep what was not
 /// reached. It allocates nothing.
 WEFT_API void weft_cursor_reset(weft_cursor* cursor);
+
+/// Many runs of matches. The library owns it.
+typedef struct weft_runs {
+    /// Differs from that of the cursor's last runs exactly if some count or address does. While it
+    /// is the same, whatever a binding has built over those addresses can be used again.
+    uint64_t version;
+    size_t count;            ///< At least 1.
+    const weft_span* spans;  ///< An array.
+} weft_runs;
+/// As weft_cursor_next() for a cursor with WEFT_STEP_SPANS, but gives all the remaining runs at
+/// once. The pass goes on until the next call, so call it until WEFT_DONE. It gives one run at a
+/// time if the query has a change filter, or writes what an index or a publisher follows, as those
+/// must know how far the caller has got.
+WEFT_API weft_status weft_cursor_next_runs(weft_cursor* cursor, const weft_runs** runs);
+/// Whether the cursor's last runs may no longer be the query's matches and their values. While it
+/// is false they can still be read; write only during a pass. It takes time for each run, and is
+/// always true where the runs came one at a time or parents first.
+WEFT_API bool weft_cursor_is_stale(weft_cursor* cursor);
 
 /// @}
 /// \name Joins
@@ -819,15 +905,22 @@ typedef struct weft_schedule_desc {
     void* context;  ///< For `run`.
 } weft_schedule_desc;
 
+/// The events of one type that were sent since a system last ran, oldest first.
+typedef struct weft_inbox {
+    const void* events;  ///< An array of whole values, in any layout. Null for a tag.
+    size_t count;        ///< Its length.
+} weft_inbox;
+
 /// What a system is given. The library owns it, and it is valid during the call.
 typedef struct weft_system_call {
-    const weft_span* span;    ///< A run of matches; null in an exclusive system.
-    weft_commands* commands;  ///< Null in an exclusive system.
-    double elapsed;           ///< The sum of the earlier deltas.
-    uint64_t tick;            ///< How many steps, or fixed ticks, came before.
-    float delta;              ///< The seconds to simulate.
-    float alpha;              ///< How far time is beyond the last fixed tick, from 0 up to 1.
-    const weft_match* match;  ///< A solution, in a system over a join, whose `span` is null.
+    const weft_span* span;      ///< A run of matches; null in an exclusive system.
+    weft_commands* commands;    ///< Null in an exclusive system.
+    double elapsed;             ///< The sum of the earlier deltas.
+    uint64_t tick;              ///< How many steps, or fixed ticks, came before.
+    float delta;                ///< The seconds to simulate.
+    float alpha;                ///< How far time is beyond the last fixed tick, from 0 up to 1.
+    const weft_match* match;    ///< A solution, in a system over a join, whose `span` is null.
+    const weft_inbox* inboxes;  ///< One for each of the description's `inbox`.
 } weft_system_call;
 
 enum {
@@ -849,6 +942,10 @@ typedef struct weft_system_desc {
     void* context;            ///< For both.
     weft_release_fn release;  ///< For the context.
     uint64_t flags;           ///< WEFT_SYSTEM_ flags.
+    /// For an exclusive system: the components and tags whose weft_send() it receives. They count
+    /// as read when it runs. It may then not restore, load or compact.
+    const weft_entity* inbox;
+    size_t inbox_count;  ///< Their number.
 } weft_system_desc;
 
 /// Makes an empty schedule. `desc` is optional.
@@ -890,6 +987,13 @@ WEFT_API weft_status weft_system_flush_first(weft_schedule* schedule, const char
 WEFT_API weft_status weft_system_enable(weft_schedule* schedule, const char* system, bool on);
 /// Takes it out of the schedule: at once, or at the end of the step under way.
 WEFT_API weft_status weft_system_remove(weft_schedule* schedule, const char* system);
+
+/// Sends a copy of the value, as an event, to the systems that have the component or tag in their
+/// inbox now. `value` must be null exactly for a tag. It fails in a system that is not exclusive.
+WEFT_API weft_status weft_send(weft_world* world, weft_entity event, const void* value);
+/// Records a weft_send(), with a copy of the value.
+WEFT_API weft_status weft_commands_send(weft_commands* commands, weft_entity event,
+                                        const void* value);
 
 /// Records a weft_add().
 WEFT_API weft_status weft_commands_add(weft_commands* commands, weft_entity entity, weft_id id);
@@ -943,6 +1047,10 @@ WEFT_API weft_status weft_system_restart_timer(weft_schedule* schedule, const ch
 WEFT_API weft_status weft_system_run_if(weft_schedule* schedule, const char* system,
                                         bool (*condition)(void* context), void* context,
                                         weft_release_fn release);
+/// Runs it only if one of these resources is there, and is new or has been written since it last
+/// ran. A system does not see its own writes, but a group does.
+WEFT_API weft_status weft_system_if_resource_changed(weft_schedule* schedule, const char* system,
+                                                     const weft_entity* resources, size_t count);
 /// Runs it only while the states are at one of these values.
 WEFT_API weft_status weft_system_in_state(weft_schedule* schedule, const char* system,
                                           weft_entity states, const int32_t* values, size_t count);

@@ -20,6 +20,9 @@ foreach(module IN LISTS optional_modules)
     target_link_libraries(weft_c PRIVATE weft::${module})
     target_compile_definitions(weft_c PRIVATE WEFT_C_HAS_${name})
 endforeach()
+# Every file includes the core's internals, which are most of the time that it takes to compile.
+set_target_properties(weft_c PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_options(weft_c PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 
 # The C interface only grows, so its version is independent of the C++ libraries'.
 set_target_properties(weft_c PROPERTIES

@@ -97,6 +97,8 @@ template <>
 inline constexpr std::size_t first_size<weft_field_desc> = offsetof(weft_field_desc, enumerators);
 template <>
 inline constexpr std::size_t first_size<weft_type_info> = offsetof(weft_type_info, name);
+template <>
+inline constexpr std::size_t first_size<weft_system_desc> = offsetof(weft_system_desc, inbox);
 
 /// Copies a struct from a caller of any release. Members that the caller lacks are zero, and those
 /// that this release lacks must be.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "c/commands.hpp"
+#include "c/ids.hpp"
 #include "c/world.hpp"
 #include "doors/builder_live.hpp"
 
@@ -25,14 +26,17 @@ void spawn_all(World& world, const weft_spawn_desc& desc, std::size_t count, wef
                  reinterpret_cast<const Entity*>(desc.prefab), linked});
 }
 
-detail::ColumnView resource_column(const weft_world* world, weft_entity component) {
-    const detail::ColumnView column = view_of(world).column(from_c(component));
-    if (!column || column.is_retired() || !column.is_component()) {
-        refuse(WEFT_ERROR_INVALID_ID, to_string(from_c(component)) +
-                                          " is not a component. Use one from weft_define() or "
-                                          "weft_find_component().");
-    }
-    return column;
+template <class Address>
+void list_fields(WorldView world, Entity entity, Id id, bool writes, Address* out,
+                 std::size_t capacity, std::size_t* count) {
+    std::size_t& length = result(count, "count");
+    array(out, capacity, "out");
+    const detail::IdView held = required_value(world, entity, id);
+    const std::size_t fields = record_of(world, id).field_count;
+    expose_value(world, entity, id, writes);
+    length = fields;
+    for (std::size_t i = 0; i < std::min(length, capacity); ++i)
+        out[i] = field_address(world, held, i);
 }
 
 }  // namespace
@@ -136,6 +140,20 @@ weft_status weft_read(const weft_world* world, weft_entity entity, weft_id id, v
     return guarded(__func__, [&] { world_of(world).read_raw(from_c(entity), from_c(id), out); });
 }
 
+weft_status weft_get_fields(const weft_world* world, weft_entity entity, weft_id id,
+                            const void** out, size_t capacity, size_t* count) {
+    return guarded(__func__, [&] {
+        list_fields(view_of(world), from_c(entity), from_c(id), false, out, capacity, count);
+    });
+}
+
+weft_status weft_get_fields_mut(weft_world* world, weft_entity entity, weft_id id, void** out,
+                                size_t capacity, size_t* count) {
+    return guarded(__func__, [&] {
+        list_fields(world_of(world), from_c(entity), from_c(id), true, out, capacity, count);
+    });
+}
+
 weft_status weft_modified(weft_world* world, weft_entity entity, weft_id id) {
     return guarded(__func__, [&] { world_of(world).modified(from_c(entity), from_c(id)); });
 }
@@ -155,20 +173,28 @@ weft_status weft_describe(const weft_world* world, weft_entity entity, weft_buff
 weft_status weft_set_resource(weft_world* world, weft_entity component, const void* value) {
     return guarded(__func__, [&] {
         World& target = world_of(world);
-        const detail::ColumnView column = resource_column(world, component);
+        const detail::ColumnView column = component_in(view_of(world), component);
         if (value == nullptr && column.resource() != nullptr) return;
         set_resource(target, column, {nullptr, nullptr, const_cast<void*>(value)});
     });
 }
 
 void* weft_find_resource(const weft_world* world, weft_entity component) {
-    return answer(__func__,
-                  [&] { return const_cast<void*>(resource_column(world, component).resource()); });
+    return answer(__func__, [&] {
+        return const_cast<void*>(component_in(view_of(world), component).resource());
+    });
+}
+
+void* weft_find_resource_mut(weft_world* world, weft_entity component) {
+    return answer(__func__, [&] {
+        World& target = world_of(world);
+        return find_resource_to_write(target, component_in(target, component));
+    });
 }
 
 weft_status weft_remove_resource(weft_world* world, weft_entity component, bool* removed) {
     return guarded(__func__, [&] {
         World& target = world_of(world);
-        give(removed, remove_resource(target, resource_column(world, component)));
+        give(removed, remove_resource(target, component_in(view_of(world), component)));
     });
 }

@@ -1,4 +1,4 @@
-// Timers, groups, states, and events on entities.
+// Timers, groups, states and events.
 
 #include "doors/flow.hpp"
 
@@ -6,8 +6,10 @@
 
 #include "c/commands.hpp"
 #include "c/connection.hpp"
+#include "c/ids.hpp"
 #include "c/schedule.hpp"
 #include "doors/builder_live.hpp"
+#include "doors/events.hpp"
 
 using namespace weft;
 using namespace weft::c;
@@ -34,7 +36,7 @@ void require_value_unless_tag(WorldView world, Entity type, const void* value) {
         refuse_argument("`value` must be null exactly if the event is a tag.");
 }
 
-/// A weft_emit(), with a copy of its value.
+/// A weft_emit() or a weft_send(), with a copy of its value.
 class RecordedEvent {
 public:
     RecordedEvent(WorldView world, Entity type, const void* value)
@@ -49,6 +51,9 @@ public:
 
     void operator()(World& world, Entity entity) const {
         if (world.alive(type_)) detail::emit_by_id(world, entity, type_, value_.data);
+    }
+    void operator()(World& world) const {
+        if (world.alive(type_)) send_by_id(world, WorldView{world}.column(type_), value_.data);
     }
 
 private:
@@ -85,6 +90,17 @@ weft_status weft_system_run_if(weft_schedule* schedule, const char* system,
             const CallbackScope scope{world};
             return condition(kept.get());
         });
+    });
+}
+
+weft_status weft_system_if_resource_changed(weft_schedule* schedule, const char* system,
+                                            const weft_entity* resources, size_t count) {
+    return change_named(__func__, schedule, system, [&](auto named) {
+        if (count == 0) refuse_argument("`count` is 0, so it could never run. Give a resource.");
+        std::vector<detail::ColumnView> columns;
+        for (const weft_entity resource : array(resources, count, "resources"))
+            columns.push_back(component_in(schedule->alias.weak.view(), resource));
+        run_if_resource_changed(named, columns);
     });
 }
 
@@ -205,5 +221,23 @@ weft_status weft_commands_emit(weft_commands* commands, weft_entity entity, weft
         const Entity type = event_type(world, event);
         require_value_unless_tag(world, type, value);
         commands->buffer.then(from_c(entity), RecordedEvent{world, type, value});
+    });
+}
+
+weft_status weft_send(weft_world* world, weft_entity event, const void* value) {
+    return guarded(__func__, [&] {
+        World& target = world_of(world);
+        const detail::ColumnView type = component_in(target, event);
+        require_value_unless_tag(target, type.id(), value);
+        send_by_id(target, type, value);
+    });
+}
+
+weft_status weft_commands_send(weft_commands* commands, weft_entity event, const void* value) {
+    return guarded(__func__, [&] {
+        const WorldView world = required(commands, "commands")->world;
+        const Entity type = component_in(world, event).id();
+        require_value_unless_tag(world, type, value);
+        commands->buffer.run(RecordedEvent{world, type, value});
     });
 }

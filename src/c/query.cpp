@@ -6,8 +6,25 @@
 #include <weft/query_text.hpp>
 #include <weft/wildcards.hpp>
 
+#include "c/ids.hpp"
+
 namespace weft::c {
 namespace {
+
+Query<> with_up_term(Query<> query, Id id, bool optional) {
+    const WorldView world = detail::view_of(query);
+    const Entity relation = id.is_pair() ? id.target() : world.child_of().id();
+    require_alive(world, relation, "relation");
+    const Entity component = id.is_pair() ? id.relation() : id.entity();
+    detail::add_up_term(query, component_in(world, to_c(component)).id(), relation, optional);
+    return query;
+}
+
+std::uint32_t kind_of(const detail::ValueTerm& term) {
+    if (term.up) return term.optional ? WEFT_TERM_UP_OPTIONAL : WEFT_TERM_UP;
+    if (term.optional) return term.writes ? WEFT_TERM_WRITE_OPTIONAL : WEFT_TERM_READ_OPTIONAL;
+    return term.writes ? WEFT_TERM_WRITE : WEFT_TERM_READ;
+}
 
 Query<> with_term(const Query<>& query, std::uint32_t kind, Id id) {
     switch (kind) {
@@ -23,6 +40,8 @@ Query<> with_term(const Query<>& query, std::uint32_t kind, Id id) {
             if (id.is_pair())
                 refuse_argument("WEFT_TERM_BELOW was given a pair. Give it the root entity alone.");
             return query.below(id.entity());
+        case WEFT_TERM_UP: return with_up_term(query, id, false);
+        case WEFT_TERM_UP_OPTIONAL: return with_up_term(query, id, true);
         default: return query.removed(id);
     }
 }
@@ -36,7 +55,7 @@ void add_terms(Query<>& query, const weft_query_desc& desc) {
     for (const weft_term& term : array(desc.terms, desc.term_count, "terms")) {
         if (term.kind == WEFT_TERM_ANY_OF) {
             alternatives[term.group].push_back(from_c(term.id));
-        } else if (term.kind <= WEFT_TERM_BELOW && term.group == 0) {
+        } else if (term.kind <= WEFT_TERM_UP_OPTIONAL && term.group == 0) {
             query = with_term(query, term.kind, from_c(term.id));
         } else {
             refuse_argument("Term " + std::to_string(&term - desc.terms) + " has the kind " +
@@ -82,10 +101,8 @@ weft_status weft_query_values(const weft_query* query, weft_term* out, size_t ca
         std::size_t& length = result(count, "count");
         array(out, capacity, "out");
         for (const detail::ValueTerm& term : detail::value_terms(*query_of(query))) {
-            const std::uint32_t kind =
-                term.optional ? (term.writes ? WEFT_TERM_WRITE_OPTIONAL : WEFT_TERM_READ_OPTIONAL)
-                              : (term.writes ? WEFT_TERM_WRITE : WEFT_TERM_READ);
-            if (length < capacity) out[length] = {to_c(term.id), kind, 0};
+            const weft_id id{to_c(term.id).first, term.up ? to_c(term.up) : to_c(term.id).target};
+            if (length < capacity) out[length] = {id, kind_of(term), 0};
             ++length;
         }
     });
@@ -95,6 +112,16 @@ weft_status weft_query_count(const weft_query* query, size_t* count) {
     return guarded(__func__, [&] {
         std::size_t& out = result(count, "count");
         out = query_of(query)->count();
+    });
+}
+
+weft_status weft_query_entities(const weft_query* query, weft_entity* out, size_t capacity,
+                                size_t* count) {
+    return guarded(__func__, [&] {
+        std::size_t& length = result(count, "count");
+        static_assert(sizeof(Entity) == sizeof(weft_entity));
+        length = detail::list_matches(*query_of(query),
+                                      array(reinterpret_cast<Entity*>(out), capacity, "out"));
     });
 }
 

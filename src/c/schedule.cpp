@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include <weft/schedule.hpp>
 #ifdef WEFT_C_HAS_TBB
 #include <weft/tbb.hpp>
@@ -6,9 +8,11 @@
 #include <weft/c.hpp>
 
 #include "c/commands.hpp"
+#include "c/ids.hpp"
 #include "c/join.hpp"
 #include "c/query.hpp"
 #include "c/schedule.hpp"
+#include "doors/events.hpp"
 
 using namespace weft;
 using namespace weft::c;
@@ -45,9 +49,9 @@ System system_of(weft_schedule* handle, const char* name) {
 /// A C system. Its calls may be on several threads at once, so each has its arrays on its stack.
 struct Script {
     void run(const weft_span* span, weft_commands* commands, Time time,
-             const weft_match* match = nullptr) const {
+             const weft_match* match = nullptr, const weft_inbox* inboxes = nullptr) const {
         const weft_system_call call{span,       commands,   time.elapsed, time.tick,
-                                    time.delta, time.alpha, match};
+                                    time.delta, time.alpha, match,        inboxes};
         const CallbackScope scope{world, beside_others};
         scope.check(function(context.get(), &call));
     }
@@ -76,7 +80,10 @@ struct Script {
         }
         const weft_span span{matches.size(),
                              reinterpret_cast<const weft_entity*>(matches.entities().data()),
-                             lane_counts.size(), values, fields};
+                             lane_counts.size(),
+                             values,
+                             fields,
+                             nullptr};
         weft_commands commands{buffer, world};
         run(&span, &commands, time);
     }
@@ -91,6 +98,11 @@ struct Script {
     bool beside_others = false;
 };
 
+void require_no_inbox(const weft_system_desc& desc) {
+    if (desc.inbox_count != 0)
+        refuse_argument("Only an exclusive system has an `inbox`. Drop the query or the join.");
+}
+
 System add_join_system(Schedule& schedule, const weft_system_desc& desc, const Join& join,
                        Script script) {
     if (desc.query != nullptr || (desc.flags & WEFT_SYSTEM_PARALLEL) != 0) {
@@ -98,6 +110,7 @@ System add_join_system(Schedule& schedule, const weft_system_desc& desc, const J
             "A system over a join has no query, and runs on one thread. Leave `query` null, "
             "and drop WEFT_SYSTEM_PARALLEL.");
     }
+    require_no_inbox(desc);
     script.beside_others = detail::concurrency_of(schedule) > 1;
     return schedule.each(
         Phase{required(desc.phase, "phase")}, required(desc.name, "name"), join,
@@ -108,18 +121,43 @@ System add_join_system(Schedule& schedule, const weft_system_desc& desc, const J
         });
 }
 
+System add_reader(Schedule& schedule, Phase phase, const weft_system_desc& desc, Script script) {
+    std::vector<detail::ColumnView> events;
+    for (const weft_entity event : array(desc.inbox, desc.inbox_count, "inbox")) {
+        const detail::ColumnView column = component_in(script.world, event);
+        if (std::ranges::find(events, column) != events.end())
+            refuse_argument("`inbox` lists " + std::string{column.name()} + " twice. Drop one.");
+        events.push_back(column);
+    }
+    auto run = [script = std::move(script), inboxes = std::vector<weft_inbox>(events.size())](
+                   Time time, std::span<const detail::UnreadEvents> unread) mutable {
+        for (std::size_t i = 0; i < unread.size(); ++i)
+            inboxes[i] = {unread[i].first, unread[i].count};
+        script.run(nullptr, nullptr, time, nullptr, inboxes.data());
+    };
+    return add_event_reader(schedule, phase, desc.name, events,
+                            detail::EventReader::of(std::move(run)));
+}
+
 System add_system(Schedule& schedule, const weft_system_desc& desc, Script script) {
     const Phase phase{required(desc.phase, "phase")};
     const char* name = required(desc.name, "name");
     if (desc.query == nullptr) {
         if ((desc.flags & WEFT_SYSTEM_PARALLEL) != 0)
             refuse_argument("A system without a query runs alone. Drop WEFT_SYSTEM_PARALLEL.");
+        if (desc.inbox_count != 0) return add_reader(schedule, phase, desc, std::move(script));
         return schedule.run(phase, name, [script = std::move(script)](World& /*world*/, Time time) {
             script.run(nullptr, nullptr, time);
         });
     }
+    require_no_inbox(desc);
     script.beside_others = detail::concurrency_of(schedule) > 1;
     for (const detail::ValueTerm& term : detail::value_terms(*query_of(desc.query))) {
+        if (term.up) {
+            refuse(WEFT_ERROR_UNSUPPORTED,
+                   "A system's query cannot have WEFT_TERM_UP. Step a cursor from an exclusive "
+                   "system.");
+        }
         script.lane_counts.push_back(term.lanes);
         script.pointer_count += 1 + term.lanes;
     }

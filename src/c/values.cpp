@@ -1,5 +1,6 @@
 // Reflection, and the values that C cannot handle as plain bytes. A weft_type is a Shape.
 
+#include "c/ids.hpp"
 #include "c/world.hpp"
 #include "doors/builder_live.hpp"
 #include "reflect/containers.hpp"
@@ -86,9 +87,7 @@ weft_status weft_value_create(weft_world* world, weft_id id, weft_value** value)
         weft_value*& out = result(value, "value");
         // Any system may make a value, for its commands.
         const WorldView view = view_of(world);
-        if (!view.home(from_c(id)))
-            refuse(WEFT_ERROR_INVALID_ID,
-                   view.spell(from_c(id)) + " has no value. Name a component that has data.");
+        value_type_of(view, from_c(id));
         auto made = std::make_unique<weft_value>();
         made->value = detail::LooseValue::make(view, from_c(id), nullptr);
         made->weak = detail::WeakView{view, made.get()};

@@ -27,14 +27,22 @@ void EntityBuilder::commit(std::size_t count, Entity* out, const Origin& origin)
     }};
     for (; done < count; ++done) {
         const Entity handle = origin.handles != nullptr ? origin.handles[done] : Entity{};
+        const std::size_t expected = count - done + origin.following;
         const Entity entity =
             origin.prefab != nullptr
-                ? instantiate(state_, *origin.prefab, parts, count - done)
-                : spawn(
-                      state_, parts,
-                      {nullptr, pool, origin.handles != nullptr ? &handle : nullptr, count - done});
+                ? instantiate(state_, *origin.prefab, parts, expected)
+                : spawn(state_, parts,
+                        {nullptr, pool, origin.handles != nullptr ? &handle : nullptr, expected});
         if (out != nullptr) out[done] = entity;
     }
+}
+
+bool EntityBuilder::is_unobserved() const {
+    return state_.open_watches == 0 && std::ranges::all_of(*parts_, [&](const Part& part) {
+               const Column* column = resolve(state_, part.key).column;
+               return column != nullptr && !part.key.pair && column->type->trivial &&
+                      (column->hooks & (Hook::on_add | Hook::watched)) == 0;
+           });
 }
 
 // It holds one of the world's lists of parts meanwhile, as commit() does, so that both get room.
@@ -45,6 +53,21 @@ void EntityBuilder::reserve(std::size_t count) {
         keys.push_back(part.key);
     }
     detail::reserve(state_, keys, count, nullptr);
+}
+
+void* field_address(WorldView world, const IdView& id, std::size_t field) {
+    const ShapeField& wanted = id.home.type().shape->fields[field];
+    if (id.is_pair() || id.home.layout() != Layout::fields)
+        return byte_offset(const_cast<void*>(id.whole_value()), wanted.offset);
+    const Column& column = *state_of(world).registry.find(id.home.id());
+    return lane_element(column.values(*column.block(page_of(id.holder))), wanted,
+                        offset_of(id.holder));
+}
+
+void expose_value(WorldView world, Entity entity, Id id, bool writes) {
+    auto& state = const_cast<State&>(state_of(world));
+    if (entity == state.newborn.entity) state.fix_newborn();
+    if (writes) note_write(state, entity, resolve(state, key_of(id)));
 }
 
 LooseValue LooseValue::make(WorldView world, Id id, const void* original) {

@@ -25,6 +25,8 @@ public:
         const Entity* prefab = nullptr;
         /// Whether the copies of `prefab` are linked to it.
         bool linked = false;
+        /// How many more of the kind the caller is about to commit.
+        std::size_t following = 0;
     };
 
     explicit EntityBuilder(World& world)
@@ -37,6 +39,9 @@ public:
     /// Spawns `count` such entities, and stores their handles in `out`, if given. If one throws,
     /// those before it stay, and the rest of `out` is null.
     void commit(std::size_t count, Entity* out, const Origin& origin);
+    /// Whether commit() would run no user code and tell no watch, so that values which are written
+    /// straight after it count as those that the entities were born with.
+    [[nodiscard]] bool is_unobserved() const;
     /// As World::reserve(). The ids must be alive.
     void reserve(std::size_t count);
 
@@ -68,6 +73,11 @@ private:
     ErrorPolicy before_;
 };
 
+/// Where one field of a held value lies, in any layout. A write there is recorded nowhere.
+void* field_address(WorldView world, const IdView& id, std::size_t field);
+/// Call before handing out the address of a value; and with `writes`, to record a write to it.
+void expose_value(WorldView world, Entity entity, Id id, bool writes);
+
 /// Inserts or overwrites.
 inline void mirror_value(World& world, const char* operation, Entity entity, Id id,
                          const Source& source) {
@@ -80,6 +90,9 @@ inline void mirror_removal(World& world, Entity entity, Id id) {
 }
 inline void set_resource(World& world, ColumnView column, const Source& source) {
     set_resource(Internals::storage(world), column.type(), source);
+}
+inline void* find_resource_to_write(World& world, ColumnView column) {
+    return find_resource_to_write(Internals::storage(world), column.type());
 }
 inline bool remove_resource(World& world, ColumnView column) {
     return remove_resource(Internals::storage(world), column.type());

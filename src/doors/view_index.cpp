@@ -101,8 +101,8 @@ IndexedFields::Field locate_field(const Column& column, std::string_view path, b
     return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(stride), shape->kind};
 }
 
-IndexCore& make_field_index(Storage& storage, Entity component, FieldIndex::Kind kind,
-                            std::span<const char* const> names, double cell) {
+IndexSpec field_index_spec(Storage& storage, Entity component, FieldIndex::Kind kind,
+                           std::span<const char* const> names, double cell) {
     const Column* column = storage.registry.find(component);
     if (column == nullptr || column->retired || column->is_tag()) {
         storage.fail(ErrorCode::invalid_id, "An index needs a component with fields, which " +
@@ -132,6 +132,12 @@ IndexCore& make_field_index(Storage& storage, Entity component, FieldIndex::Kind
         spec.reader.code = field_code<true>;
         if (all.is_text()) spec.reader.less = text_less;
     }
+    return spec;
+}
+
+IndexCore& make_field_index(Storage& storage, Entity component, FieldIndex::Kind kind,
+                            std::span<const char* const> names, double cell) {
+    const IndexSpec spec = field_index_spec(storage, component, kind, names, cell);
     return make_index(storage, spec, cell != 0 ? checked_cell(storage, cell) : cell);
 }
 
@@ -163,6 +169,10 @@ struct SoughtKey {
 };
 
 }  // namespace
+
+KeyReader ordering_by_field(Storage& storage, Entity component, const char* field) {
+    return field_index_spec(storage, component, FieldIndex::Kind::order, {&field, 1}, 0).reader;
+}
 
 FieldIndex::FieldIndex(World& world, Entity component, Kind kind,
                        std::span<const char* const> fields, double cell)

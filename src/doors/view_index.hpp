@@ -11,6 +11,9 @@
 
 namespace weft::detail {
 
+/// Reads one field as an ordered index does.
+KeyReader ordering_by_field(Storage& storage, Entity component, const char* field);
+
 /// A key is the address of a value of the field's type or, for a string, of its text and a zero. A
 /// point has a double for each field. A search that does not suit the kind is an error.
 class FieldIndex {

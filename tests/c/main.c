@@ -118,12 +118,15 @@ int main(void) {
     test_boundary();
     test_components();
     test_entities();
+    test_bulk();
     test_queries();
+    test_cursors();
     test_joins();
     test_indexes();
     test_prefabs();
     test_listeners();
     test_systems();
+    test_events();
     test_flow();
     test_snapshots();
     test_files();
