@@ -77,14 +77,35 @@ need_host_packages() {
             libx11-dev libssl-dev clang-19 libc++-19-dev-wasm32 wasi-libc
 }
 
-# need_conda_packages DIRECTORY PACKAGE...: installs each from conda-forge in DIRECTORY/PACKAGE.
+# need_conda_packages DIRECTORY PACKAGE[=VERSION]...: installs each from conda-forge in
+# DIRECTORY/PACKAGE.
 need_conda_packages() {
-    local package
-    for package in "${@:2}"; do
+    local wanted package
+    for wanted in "${@:2}"; do
+        package=${wanted%%=*}
         [[ -e $1/$package/.installed ]] && continue
         rm -rf "${1:?}/$package"
         micromamba create --quiet --yes --prefix "$1/$package" --override-channels \
-            --channel conda-forge "$package" >&2 || return
+            --channel conda-forge "$wanted" >&2 || return
         touch "$1/$package/.installed"
     done
 }
+
+# unpack_sources DIRECTORY PACKAGE...: Debian's source of each, in DIRECTORY/PACKAGE.
+unpack_sources() (
+    mkdir -p "$1/apt/partial"
+    cd "$1/apt" || exit
+    # Debian's own archive, at the address that this system uses for it.
+    local keys=/usr/share/keyrings/debian-archive-keyring.gpg
+    apt-get indextargets --format "deb-src [signed-by=$keys] \$(REPO_URI) \$(RELEASE) main" \
+        'Origin: Debian' 'Codename: bookworm' | sort -u >../sources.list
+    local package apt=(apt-get -qq -o "Dir::Etc::SourceList=$1/sources.list"
+        -o Dir::Etc::SourceParts=/dev/null -o "Dir::State::Lists=$PWD" -o "Dir::Cache=$PWD")
+    "${apt[@]}" update
+    "${apt[@]}" source --download-only "${@:2}"
+    for package in "${@:2}"; do
+        mkdir -p "../$package"
+        tar --extract --file "$package"_*.orig.tar.?z --strip-components=1 -C "../$package"
+    done
+    rm -r ../apt
+)

@@ -9,9 +9,11 @@ namespace weft::detail {
 namespace {
 
 template <class Real> void append_shortest(std::string& out, Real number) {
-// Apple's systems have std::to_chars for floats only from macOS 13.3 and iOS 16.3 on.
-#if defined(__APPLE__) && __ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__ + 0 < 130300 && \
-    __ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__ + 0 < 160300
+// Apple's systems have std::to_chars for floats only from macOS 13.3 and iOS 16.3 on. In a
+// browser its tables would be 100 KB more to download.
+#if defined(__EMSCRIPTEN__) ||                                                           \
+    (defined(__APPLE__) && __ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__ + 0 < 130300 && \
+     __ENVIRONMENT_IPHONE_OS_VERSION_MIN_REQUIRED__ + 0 < 160300)
     out += rounded_text(number, sizeof number == sizeof(float), 17);
 #else
     char text[32];
