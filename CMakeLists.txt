@@ -3,6 +3,8 @@ project(weft VERSION 0.1.0 DESCRIPTION "An Entity Component System for C++20" LA
 
 option(WEFT_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_WERROR "Treat warnings in Weft's own code as errors" OFF)
+option(WEFT_FEW_UNITS "Compile the libraries as a few large files: less work, on fewer cores" OFF)
+mark_as_advanced(WEFT_FEW_UNITS)
 
 include(GNUInstallDirs)
 include(cmake/WeftDependencies.cmake)
@@ -30,6 +32,10 @@ set_target_properties(weft_core PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
 foreach(source IN LISTS core_sources)
     cmake_path(GET source PARENT_PATH layer)
     cmake_path(GET layer FILENAME layer)
+    # The plugin layer includes the system's headers, whose macros must not reach the others.
+    if(WEFT_FEW_UNITS AND NOT layer STREQUAL "plugin")
+        set(layer core)
+    endif()
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${layer})
 endforeach()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")

@@ -61,7 +61,7 @@ need_demo_packages() {
 need_test_packages() {
     need_demo_packages &&
         need_packages libgtest-dev libgmock-dev librapidcheck-dev liblua5.4-dev libenet-dev \
-            python3 gdb locales
+            libopenmpi-dev openmpi-bin python3 gdb locales
 }
 
 # need_lint_packages: the linters, and all that the code they read includes.

@@ -8,4 +8,7 @@ target_link_libraries(weft_io
 target_compile_options(weft_io PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
 # Nearly every file includes the core's internals, which are most of the time that it takes to compile.
 set_target_properties(weft_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+if(WEFT_FEW_UNITS)
+    set_target_properties(weft_io PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+endif()
 target_compile_options(weft_io PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
