@@ -341,7 +341,7 @@ protected:
 
 TEST_F(LongMessage, GoesInPieces) { expect_arrival(17, 1U << 20U); }
 
-// It needs about 12 GB of memory.
+// It needs several GB of memory, and minutes unless the library is optimised.
 TEST_F(LongMessage, DISABLED_MayExceedTwoGibibytes) { expect_arrival(2100, 1U << 20U); }
 
 }  // namespace

@@ -31,7 +31,7 @@ class Processes(unittest.TestCase):
 
 class Killing(Processes):
     def test_a_checkpoint_survives_a_rank_killed_while_the_next_is_written(self) -> None:
-        tests = [GIVEN.tests, "--gtest_also_run_disabled_tests"]
+        tests = [GIVEN.tests, "--gtest_also_run_disabled_tests", "--gtest_color=no"]
         self.launch(3, *tests, "--gtest_filter=*ARankDiesWhileItWrites", succeeds=False)
         checkpoint = self.folder / "checkpoint"
         self.assertIn(50_000, [file.stat().st_size for file in checkpoint.glob("weft-parts-2/.*")])
