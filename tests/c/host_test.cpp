@@ -198,8 +198,8 @@ TEST_F(Host, RunsCSystemsBetweenItsOwn) {
         static_cast<Score*>(call->span->values[0])->points *= 10;
         return WEFT_OK;
     };
-    const weft_system_desc desc{sizeof desc, "multiply", "physics", query, multiply,
-                                nullptr,     nullptr,    nullptr,   0};
+    const weft_system_desc desc{sizeof desc, "multiply", "physics", query,   multiply, nullptr,
+                                nullptr,     nullptr,    0,         nullptr, 0};
     ASSERT_EQ(weft_system_add(borrowed, &desc), WEFT_OK);
     weft_query_destroy(query);
     ASSERT_EQ(weft_schedule_destroy(borrowed), WEFT_OK);

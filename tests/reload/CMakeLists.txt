@@ -45,6 +45,8 @@ endforeach()
 if(TARGET reload_files_test AND NOT WIN32)
     # Its plugins then use the host's copy of the core, and could be bound to the host's templates.
     set_target_properties(reload_files_test PROPERTIES ENABLE_EXPORTS ON)
+    # Each has a copy of the same globals, so only copies that differ in size are a fault.
+    set_tests_properties(reload_files_test PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_odr_violation=1)
 endif()
 
 weft_add_fuzzer(library_image_fuzzer SOURCES fuzzer.cpp)

@@ -116,7 +116,7 @@ void expect_mirrored(weft::World& server, weft::World& client, const weft::Repli
     const auto mapped = [&](Entity entity) { return replica.to_local(entity); };
     for (const Entity entity : everything(server)) {
         const Entity copy = mapped(entity);
-        if (entity.is_local()) EXPECT_FALSE(copy);
+        EXPECT_FALSE(entity.is_local() && copy);
         if (entity.is_local() || !(copy || server.has<Stats>(entity))) continue;
         SCOPED_TRACE(server.describe(entity));
         ASSERT_TRUE(client.alive(copy));
@@ -162,7 +162,7 @@ TEST_P(Together, AReplicaConverges) {
             const weft::Result read = replica.read(packet);
             ASSERT_TRUE(read) << read.message();
         }
-        if (replica.write_ack(packet)) ASSERT_TRUE(feed.read_ack(packet));
+        ASSERT_TRUE(!replica.write_ack(packet) || feed.read_ack(packet));
         client.validate();
     };
 
