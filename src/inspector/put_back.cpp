@@ -16,7 +16,8 @@ public:
         : world_(world), view_(world), memento_(memento), handles_(handles), opposite_(opposite) {
         for (const Holding& holding : memento.holdings) order_.push_back(&holding);
         // Components come first, and then pairs in the order that they were linked.
-        std::ranges::stable_sort(order_, {}, &Holding::serial);
+        std::ranges::sort(
+            order_, {}, [](const Holding* holding) { return std::pair{holding->serial, holding}; });
         for (const auto& [entity, traits] : memento.gone) birth_ids_[entity];
         for (const Holding* holding : order_) {
             if (comes_at_birth(*holding)) birth_ids_[holding->holder].push_back(holding);
