@@ -1,4 +1,5 @@
 #include "base/reals.hpp"
+#include "io/save/format.hpp"
 #include "io/type_list.hpp"
 #include "mpi/checkpoint_format.hpp"
 
@@ -65,7 +66,7 @@ public:
     void finish() {
         for (std::size_t left = in_.count(); left != 0; --left) read_link();
         for (std::size_t left = in_.count(); left != 0; --left) read_resource();
-        for (std::size_t left = in_.count(); left != 0; --left) read_time();
+        io::read_clocks(in_, loader_);
         for (std::size_t left = in_.count(); left != 0; --left) read_event();
         in_.expect_end();
     }
@@ -167,14 +168,6 @@ private:
             io::refuse(quote(type.name) + " would be loaded twice. Check the aliases.");
         loader_.load_resource(type.column,
                               [&](void* value) { parser_.value(in_, &type, type.column, value); });
-    }
-
-    void read_time() {
-        const PendingTime time{in_.text(), in_.fixed<double>(), in_.fixed<double>(), in_.number()};
-        if (!is_finite(time.accumulated) || !is_finite(time.elapsed))
-            io::malformed("a clock has no time");
-        loader_.add_time(time);
-        loader_.account();
     }
 
     void read_event() {

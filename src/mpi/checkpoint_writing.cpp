@@ -1,3 +1,4 @@
+#include "io/save/format.hpp"
 #include "io/type_list.hpp"
 #include "mpi/checkpoint_format.hpp"
 
@@ -82,14 +83,7 @@ private:
             out_.body.count(out_.type(column.id()));
             out_.value(column, column.resource());
         }
-        const auto times = is_common ? pending_times(world_) : std::vector<PendingTime>{};
-        out_.body.count(times.size());
-        for (const PendingTime& time : times) {
-            out_.body.text(time.name);
-            out_.body.fixed(time.accumulated);
-            out_.body.fixed(time.elapsed);
-            out_.body.count(time.ticks);
-        }
+        io::write_clocks(out_, is_common ? pending_times(world_) : std::vector<PendingTime>{});
     }
 
     void write_event(const PostedEvent& event) {

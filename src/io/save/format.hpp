@@ -36,6 +36,9 @@ Slot read_slot(Parser& parser, Slot after = none);
 
 void write_pending(Writer& out, const Contents& contents, Result& result);
 void read_pending(Parser& parser, Loader& loader);
+/// The clocks alone, as a checkpoint holds them.
+void write_clocks(Writer& out, std::span<const PendingTime> times);
+void read_clocks(ByteReader& in, Loader& loader);
 
 // The part that lets saved parts find their targets again. Only a world with anchors has it.
 

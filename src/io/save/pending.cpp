@@ -115,10 +115,7 @@ void read_queue(Parser& parser, Loader& loader, std::unordered_set<Entity>& open
 
 }  // namespace
 
-void write_pending(Writer& out, const Contents& contents, Result& result) {
-    write_filters(out, contents);
-    write_queues(out, contents, result);
-    const std::vector<PendingTime> times = pending_times(contents.world);
+void write_clocks(Writer& out, std::span<const PendingTime> times) {
     out.body.count(times.size());
     for (const PendingTime& time : times) {
         out.body.text(time.name);
@@ -128,12 +125,7 @@ void write_pending(Writer& out, const Contents& contents, Result& result) {
     }
 }
 
-void read_pending(Parser& parser, Loader& loader) {
-    ByteReader& in = parser.in;
-    check_filter_count(ByteReader{in}.count());
-    for (std::size_t left = in.count(); left != 0; --left) read_filter(parser, loader);
-    std::unordered_set<Entity> opened;
-    for (std::size_t left = in.count(); left != 0; --left) read_queue(parser, loader, opened);
+void read_clocks(ByteReader& in, Loader& loader) {
     for (std::size_t left = in.count(); left != 0; --left) {
         const PendingTime time{in.text(), in.fixed<double>(), in.fixed<double>(), in.number()};
         if (!is_finite(time.accumulated) || !is_finite(time.elapsed))
@@ -141,6 +133,21 @@ void read_pending(Parser& parser, Loader& loader) {
         loader.add_time(time);
         loader.account();
     }
+}
+
+void write_pending(Writer& out, const Contents& contents, Result& result) {
+    write_filters(out, contents);
+    write_queues(out, contents, result);
+    write_clocks(out, pending_times(contents.world));
+}
+
+void read_pending(Parser& parser, Loader& loader) {
+    ByteReader& in = parser.in;
+    check_filter_count(ByteReader{in}.count());
+    for (std::size_t left = in.count(); left != 0; --left) read_filter(parser, loader);
+    std::unordered_set<Entity> opened;
+    for (std::size_t left = in.count(); left != 0; --left) read_queue(parser, loader, opened);
+    read_clocks(in, loader);
 }
 
 }  // namespace weft::detail::io
